@@ -1,0 +1,1 @@
+//! The Argo CD, Karmada and OLM APIs as Rust types.
