@@ -1,1 +1,58 @@
-fn main() {}
+//! The `crdsmith` command.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use crdsmith::command::{self, Console, Outcome};
+
+const EXAMPLES: &str = "\
+Examples:
+  crdsmith diff git:origin/main:config/crd config/crd
+  crdsmith check config/crd
+  crdsmith validate --crds config/crd examples/
+
+Exit status: 0 passed, 1 findings, 2 could not run.";
+
+/// Diff, check, validate, convert and import Kubernetes CustomResourceDefinitions
+#[derive(Parser)]
+#[command(name = "crdsmith", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Diff(command::diff::Args),
+    Check(command::check::Args),
+    Validate(command::validate::Args),
+    Import(command::import::Args),
+    Convert(command::convert::Args),
+    Docs(command::docs::Args),
+    Explain(command::explain::Args),
+    /// Print the completion script for a shell
+    #[command(after_help = "Examples:\n  source <(crdsmith completions bash)\n  crdsmith completions fish | source")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Console::run(|console| match cli.command {
+        Command::Diff(args) => args.run(console),
+        Command::Check(args) => args.run(console),
+        Command::Validate(args) => args.run(console),
+        Command::Import(args) => args.run(console),
+        Command::Convert(args) => args.run(console),
+        Command::Docs(args) => args.run(console),
+        Command::Explain(args) => args.run(console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "crdsmith", &mut script);
+            console.print(&String::from_utf8_lossy(&script));
+            Ok(Outcome::Passed)
+        }
+    })
+}

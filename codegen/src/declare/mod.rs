@@ -1,0 +1,1 @@
+//! What the derive macros expand to.

@@ -1,0 +1,10 @@
+//! The rules.
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rule {}
+
+impl Rule {
+    pub fn id(self) -> &'static str {
+        match self {}
+    }
+}

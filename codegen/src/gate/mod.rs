@@ -1,0 +1,1 @@
+//! Which changes fail a run.

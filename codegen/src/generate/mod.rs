@@ -1,0 +1,1 @@
+//! Rust types to CRDs.

@@ -1,0 +1,1 @@
+//! CRDs to Rust types.

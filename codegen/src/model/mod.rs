@@ -1,0 +1,19 @@
+//! The typed CRD that everything else produces or reads.
+//!
+//! Decoding never fails and loses nothing: what has no field of its own is kept in [`Extras`].
+
+mod codec;
+mod definition;
+mod extras;
+mod keywords;
+mod legacy;
+mod path;
+mod schema;
+mod version;
+
+pub use definition::Definition;
+pub(crate) use definition::{ClientConfig, Conversion, Names, Scope, Service, Spec, Strategy, Webhook};
+pub(crate) use extras::{Extra, ExtraKind, Extras};
+pub(crate) use path::{Path, Step};
+pub(crate) use schema::{Additional, CelRule, ListType, MapType, Schema, Type};
+pub(crate) use version::{Column, Scale, SelectableField, Subresources, Version, VersionSchema};

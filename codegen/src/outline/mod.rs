@@ -1,0 +1,1 @@
+//! A CRD in a few lines.

@@ -1,0 +1,1 @@
+//! An API reference in Markdown.

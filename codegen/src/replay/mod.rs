@@ -1,0 +1,1 @@
+//! Real resources through two releases.

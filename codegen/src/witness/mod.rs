@@ -1,0 +1,1 @@
+//! A resource that shows a break.
