@@ -1,0 +1,66 @@
+//! The Unicode classes of Go 1.25, which has the tables of Unicode 15.0.
+
+use std::sync::LazyLock;
+
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+
+/// The scripts that Go finds. It drops underscores from a name before the lookup, and so misses `Old_Italic`.
+const SCRIPTS: &str = "adlam ahom arabic armenian avestan balinese bamum batak bengali bhaiksuki bopomofo brahmi \
+    braille buginese buhid carian chakma cham cherokee chorasmian common coptic cuneiform cypriot cyrillic deseret \
+    devanagari dogra duployan elbasan elymaic ethiopic georgian glagolitic gothic grantha greek gujarati gurmukhi han \
+    hangul hanunoo hatran hebrew hiragana inherited javanese kaithi kannada katakana kawi kharoshthi khmer khojki \
+    khudawadi lao latin lepcha limbu lisu lycian lydian mahajani makasar malayalam mandaic manichaean marchen \
+    medefaidrin miao modi mongolian mro multani myanmar nabataean nandinagari newa nko nushu ogham oriya osage osmanya \
+    palmyrene phoenician rejang runic samaritan saurashtra sharada shavian siddham sinhala sogdian soyombo sundanese \
+    syriac tagalog tagbanwa takri tamil tangsa tangut telugu thaana thai tibetan tifinagh tirhuta toto ugaritic vai \
+    vithkuqi wancho yezidi yi";
+
+/// What was assigned in Unicode 15.0. The tables of regex-syntax are newer.
+static KNOWN: LazyLock<ClassUnicode> = LazyLock::new(|| table(r"[\p{age=15.0}--\p{Cn}]").unwrap_or_else(any));
+static CASED: LazyLock<ClassUnicode> = LazyLock::new(|| table(r"[\p{age=15.0}&&\p{CWCM}]").unwrap_or_else(any));
+
+/// A general category or a script. Case, spaces, hyphens and underscores in its name do not count.
+pub(super) fn class(name: &str) -> Option<ClassUnicode> {
+    let name = name.replace([' ', '-', '_'], "").to_ascii_lowercase();
+    match name.as_str() {
+        "any" => Some(any()),
+        "cs" | "surrogate" => Some(ClassUnicode::empty()),
+        "c" | "cn" | "other" | "unassigned" => table(&format!(r"[\p{{gc={name}}}\P{{age=15.0}}]")),
+        // regex-syntax would skip the prefix, and whatever is not ASCII.
+        _ if name.starts_with("is") || !name.bytes().all(|byte| byte.is_ascii_lowercase()) => None,
+        _ => {
+            let property = if SCRIPTS.split(' ').any(|script| script == name) { "sc" } else { "gc" };
+            let mut class = table(&format!(r"\p{{{property}={name}}}"))?;
+            class.intersect(&KNOWN);
+            Some(class)
+        }
+    }
+}
+
+/// Adds the other cases of every member, and returns how many members have any.
+pub(super) fn fold(class: &mut ClassUnicode) -> usize {
+    // Folding visits each character, so it is kept to the few thousand that have a case.
+    let mut cased = class.clone();
+    if !cased.is_ascii() {
+        cased.intersect(&CASED);
+    }
+    let work = cased.iter().map(ClassUnicodeRange::len).sum();
+    cased.case_fold_simple();
+    class.union(&cased);
+    work
+}
+
+fn any() -> ClassUnicode {
+    ClassUnicode::new([ClassUnicodeRange::new('\0', char::MAX)])
+}
+
+/// regex-syntax gives out its tables only through its parser.
+fn table(expression: &str) -> Option<ClassUnicode> {
+    match regex_syntax::parse(expression).ok()?.into_kind() {
+        HirKind::Class(Class::Unicode(class)) => Some(class),
+        HirKind::Literal(only) => {
+            Some(ClassUnicode::new(str::from_utf8(&only.0).ok()?.chars().map(|c| ClassUnicodeRange::new(c, c))))
+        }
+        _ => None,
+    }
+}
