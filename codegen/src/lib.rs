@@ -30,7 +30,11 @@ mod import;
 #[cfg(feature = "engine")]
 mod language;
 #[cfg(feature = "engine")]
+mod limits;
+#[cfg(feature = "engine")]
 mod model;
+#[cfg(feature = "engine")]
+mod note;
 #[cfg(feature = "tasks")]
 mod objects;
 #[cfg(feature = "engine")]

@@ -1,1 +1,66 @@
-//! YAML as kubectl reads it and controller-gen writes it.
+//! YAML and JSON as kubectl reads them, and YAML as controller-gen writes it.
+
+mod events;
+mod json;
+mod key_order;
+mod quote;
+mod scalar;
+mod tree;
+mod write;
+
+use std::io::BufRead;
+use std::sync::Arc;
+
+use saphyr_parser::Parser;
+pub(crate) use write::write;
+
+use crate::document::Node;
+use crate::error::Result;
+use crate::note::Note;
+use tree::Tree;
+
+/// Takes each object as soon as it is complete.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Node) -> Result<()>;
+
+/// The documents of a YAML or JSON text. A `List` gives its items, and an empty document nothing.
+pub(crate) fn parse(text: &str, file: &Arc<str>, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+    let attempt = |as_json: bool| {
+        let (mut nodes, mut found) = (Vec::new(), Vec::new());
+        let mut sink = |node| {
+            nodes.push(node);
+            Ok(())
+        };
+        let mut tree = Tree::new(file, &mut found, &mut sink);
+        let read = if as_json {
+            json::read(text.as_bytes(), &mut tree)
+        } else {
+            events::read(Parser::new_from_str(text), &mut tree)
+        };
+        read.map(|()| (nodes, found))
+    };
+    // Flow-style YAML starts like JSON too.
+    let (nodes, found) = if is_json(text.as_bytes()) {
+        attempt(true).or_else(|error| attempt(false).map_err(|_| error))?
+    } else {
+        attempt(false)?
+    };
+    notes.extend(found);
+    Ok(nodes)
+}
+
+/// Like [`parse`], but holds only one object at a time.
+pub(crate) fn stream(mut text: impl BufRead, file: &Arc<str>, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    let mut tree = Tree::new(file, notes, sink);
+    if text.fill_buf().is_ok_and(is_json) { json::read(text, &mut tree) } else { events::stream(text, &mut tree) }
+}
+
+fn is_json(text: &[u8]) -> bool {
+    match text.trim_ascii_start() {
+        [b'{', rest @ ..] => matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]),
+        [b'[', rest @ ..] => matches!(rest.trim_ascii_start(), [b'{', ..]),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,40 @@
+//! Recognizes manifests from a chart's `crds/` folder, which Helm installs but never upgrades.
+
+use std::iter::Peekable;
+use std::path::Path;
+use std::vec;
+
+/// The folder of the chart, if `file` lies in its `crds/`.
+pub(super) fn holding(file: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
+    let crd_folders = file.ancestors().filter(|folder| folder.ends_with("crds"));
+    crd_folders.filter_map(Path::parent).find(|chart| exists(&chart.join("Chart.yaml")))
+}
+
+pub(super) fn name(folder: &Path) -> String {
+    folder.file_name().map_or(".".into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// The `# Source:` comments of `helm template`, each of which holds until the next.
+pub(super) struct Comments<'a> {
+    ahead: Peekable<vec::IntoIter<(u32, &'a str)>>,
+    current: &'a str,
+}
+
+impl<'a> Comments<'a> {
+    pub fn of(text: &'a str) -> Self {
+        const PREFIX: &str = "# Source: ";
+        let lines = if text.contains(PREFIX) { text } else { "" }.lines();
+        let comments: Vec<_> =
+            (1..).zip(lines).filter_map(|(number, line)| Some((number, line.strip_prefix(PREFIX)?))).collect();
+        Self { ahead: comments.into_iter().peekable(), current: "" }
+    }
+
+    /// The chart of the document at `line`. Lines are asked for in order.
+    pub fn at(&mut self, line: u32) -> Option<&'a str> {
+        while let Some((_, path)) = self.ahead.next_if(|(number, _)| *number <= line) {
+            self.current = path;
+        }
+        let chart = if self.current.starts_with("crds/") { "." } else { self.current.split_once("/crds/")?.0 };
+        chart.rsplit('/').next().filter(|_| !chart.split('/').any(|folder| folder == "templates"))
+    }
+}

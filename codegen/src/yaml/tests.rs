@@ -1,0 +1,183 @@
+use serde_json::{Value, json};
+
+use super::*;
+
+fn read(text: &str) -> Result<Vec<Value>> {
+    let file = "test.yaml".into();
+    let whole: Vec<_> = parse(text, &file, &mut Vec::new())?.iter().map(Node::to_value).collect();
+    let mut streamed = Vec::new();
+    stream(text.as_bytes(), &file, &mut Vec::new(), &mut |node| {
+        streamed.push(node.to_value());
+        Ok(())
+    })?;
+    assert_eq!(whole, streamed, "streaming {text:?}");
+    Ok(whole)
+}
+
+fn refusal(text: &str) -> String {
+    read(text).expect_err(text).to_string()
+}
+
+#[test]
+fn scalars_mean_what_they_do_to_kubectl() {
+    let read_as = |plain: &str| read(&format!("a: {plain}")).unwrap()[0]["a"].clone();
+    for (plain, meaning) in [
+        ("yes", json!(true)),
+        ("y", json!(true)),
+        ("Off", json!(false)),
+        ("~", json!(null)),
+        ("", json!(null)),
+        ("0777", json!(511)),
+        ("0x1F", json!(31)),
+        ("-0b11", json!(-3)),
+        ("089", json!(89)),
+        ("1_000", json!(1000)),
+        ("1e3", json!(1000)),
+        ("1.0", json!(1)),
+        (".5", json!(0.5)),
+        ("!!str 1", json!("1")),
+        ("!!int '1'", json!(1)),
+        ("!!binary aGk=", json!("hi")),
+    ] {
+        assert_eq!(read_as(plain), meaning, "{plain}");
+    }
+    for text in ["=", "2001-12-14", "12:30:45", "oN", "1e999", "-infinity", "0x", "1.2.3", "-+1"] {
+        assert_eq!(read_as(text), text);
+    }
+    assert_eq!(read("on: 1\n0x10: 2").unwrap(), [json!({"true": 1, "16": 2})]);
+}
+
+#[test]
+fn merges_follow_kubectl() {
+    let text = "a: &a {p: 1, q: 1}\nb: &b {q: 2, r: 2}\nc: {p: 0, <<: [*a, *b], r: 3}";
+    assert_eq!(read(text).unwrap()[0]["c"], json!({"p": 1, "q": 1, "r": 3}));
+}
+
+#[test]
+fn the_last_equal_key_wins_with_a_note() {
+    let mut notes = Vec::new();
+    let nodes = parse("a: 1\nb: 2\na: 3\n", &"f".into(), &mut notes).unwrap();
+    assert_eq!(nodes[0].to_value(), json!({"a": 3, "b": 2}));
+    assert_eq!(notes[0].to_string(), "f:3: the key `a` repeats line 1; as in kubectl, the last one wins");
+}
+
+#[test]
+fn lists_give_their_items() {
+    let item = json!({"apiVersion": "v1", "kind": "A"});
+    for text in [
+        "apiVersion: v1\nitems:\n- {apiVersion: v1, kind: A}\nkind: List",
+        "kind: AList\napiVersion: v1\nitems: [{}]",
+        "kind: List\nitems: [{kind: List, items: [{apiVersion: v1, kind: A}]}]",
+        "---\n# nothing\n---\nkind: List\nitems: []\n---\napiVersion: v1\nkind: A",
+        r#"[{"apiVersion": "v1", "kind": "A"}]"#,
+    ] {
+        assert_eq!(read(text).unwrap(), std::slice::from_ref(&item), "{text}");
+    }
+    assert_eq!(read("items: [1]\nkind: Cart").unwrap(), [json!({"items": [1], "kind": "Cart"})]);
+}
+
+#[test]
+fn json_has_lines_and_may_follow_itself() {
+    let nodes = parse("{\n\t\"a\": \"\\ud83d\\ude00\"\n}\n{\"b\": [\n1,\n2]}", &"f".into(), &mut Vec::new()).unwrap();
+    assert_eq!(nodes[0].get("a").map(|a| (a.line, a.as_str())), Some((2, Some("😀"))));
+    assert_eq!(nodes[1].get("b").map(|b| b.items()[1].line), Some(6));
+    assert!(refusal("{\"a\": 1,\n\"b\": [}").starts_with("test.yaml:2: broken JSON"));
+}
+
+#[test]
+fn limits_refuse_with_a_reason() {
+    assert!(refusal(&"- ".repeat(100_000)).contains("250 levels"));
+    assert!(refusal(&format!("a: {}", "[".repeat(100_000))).contains("250 levels"));
+    assert!(refusal(&"{\"a\":".repeat(100_000)).contains("250 levels"));
+    let levels = (1..20).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9)));
+    assert!(refusal(&format!("a0: &a0 x\n{}", levels.collect::<String>())).contains("the limit of 1000000 values"));
+    assert!(refusal("a: &a [*a]").contains("its own anchor"));
+}
+
+#[test]
+fn the_layout_is_controller_gens() {
+    let long = "word ".repeat(20) + "end";
+    let value = json!({"a10": ["on", "a: b", {"k": [], "l": [[1.0, 0.5]]}], "a9": "one\ntwo", "_": long, "B": "1:30"});
+    let expected = "\
+_: word word word word word word word word word word word word word word word word
+  word word word word end
+B: \"1:30\"
+a9: |-
+  one
+  two
+a10:
+- \"on\"
+- 'a: b'
+- k: []
+  l:
+  - - 1
+    - 0.5
+";
+    assert_eq!(write(&value), expected);
+}
+
+const PIECES: &[&str] = &[
+    " ",
+    " ",
+    "  ",
+    "\n",
+    "\n",
+    "\t",
+    "\r",
+    "word",
+    "a long stretch of text",
+    "on",
+    "1",
+    "0x",
+    ":",
+    "#",
+    "-",
+    "'",
+    "\"",
+    "\\",
+    "|",
+    ">",
+    "&a",
+    "*a",
+    "<<",
+    "?",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+    "---",
+    "...",
+    "é",
+    "😀",
+    "\u{85}",
+    "\u{2028}",
+    "!",
+    "%",
+];
+
+fn scramble(random: &mut fastrand::Rng) -> String {
+    let length = random.choice([1, 2, 3, 6, 60]).unwrap();
+    (0..length).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
+}
+
+#[test]
+fn any_text_reads_back_here_and_in_another_reader() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..3000 {
+        let value = json!({"a": [scramble(&mut random)], "b": {scramble(&mut random): scramble(&mut random)}});
+        let text = write(&value);
+        assert_eq!(read(&text).unwrap(), std::slice::from_ref(&value), "{text}");
+        assert_eq!(serde_yaml::from_str::<Value>(&text).unwrap(), value, "{text}");
+    }
+}
+
+#[test]
+fn any_text_is_read_or_refused_with_its_place() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..10_000 {
+        if let Err(error) = parse(&scramble(&mut random), &"f".into(), &mut Vec::new()) {
+            assert!(error.faults()[0].origin.line().is_some(), "{error}");
+        }
+    }
+}
