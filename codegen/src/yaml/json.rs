@@ -17,8 +17,6 @@ pub(super) fn read(text: impl BufRead, tree: &mut Tree) -> Result<()> {
     while text.has_value().map_err(|error| broken(&error, tree, line.get()))? {
         let mut fault = None;
         let mut deserializer = serde_json::Deserializer::from_reader(&mut text);
-        // `Tree::admit` sets the limit.
-        deserializer.disable_recursion_limit();
         let root = Reader { tree, line: &line, fault: &mut fault, depth: 0, list: None }.deserialize(&mut deserializer);
         let root = root.map_err(|error| fault.unwrap_or_else(|| broken(&error, tree, line.get())))?;
         tree.document(root)?;
