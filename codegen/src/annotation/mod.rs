@@ -1,1 +1,38 @@
-//! Findings for CI systems.
+//! Findings in the forms that CI systems show beside the code: GitHub workflow commands and SARIF.
+
+mod github;
+mod sarif;
+
+pub(crate) use github::github;
+pub(crate) use sarif::{RuleText, sarif};
+
+use crate::origin::Origin;
+
+/// One finding at one place. The writers escape all of its text.
+#[derive(Clone, Debug)]
+pub(crate) struct Annotation {
+    pub rule: &'static str,
+    pub level: Level,
+    /// One line, such as the object and field.
+    pub title: String,
+    /// May have several lines.
+    pub message: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Annotation {
+    /// The file as CI systems match it against the checkout: relative where it can be, with forward slashes.
+    fn file(&self) -> Option<String> {
+        let file = std::path::Path::new(self.origin.file()?);
+        let checkout = std::env::current_dir().unwrap_or_default();
+        let relative = file.strip_prefix(&checkout).or_else(|_| file.strip_prefix(".")).unwrap_or(file);
+        Some(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+}
