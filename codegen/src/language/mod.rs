@@ -1,36 +1,42 @@
-//! Patterns as sets of strings.
+//! Patterns as sets of strings: whether one includes another, and which strings tell them apart.
+//!
+//! As in the API server, a pattern matches a string if it matches anywhere in it, and lengths count characters.
 
-/// A range of lengths, in characters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Lengths {
-    pub min: usize,
-    pub max: Option<usize>,
-}
+mod alphabet;
+mod lengths;
+mod product;
+mod search;
 
-impl Lengths {
-    /// From `minLength` and `maxLength`.
-    pub fn new(min: Option<i64>, max: Option<i64>) -> Self {
-        let length = |bound: i64| usize::try_from(bound.max(0)).unwrap_or(usize::MAX);
-        Self { min: min.map_or(0, length), max: max.map(length) }
-    }
-}
+pub(crate) use lengths::{Lengths, lengths};
+use search::Search;
 
 /// Whether one pattern matches all that another does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Inclusion {
     Included,
-    /// A shortest string that only the first one matches.
+    /// A shortest string that only the first one matches, in printable ASCII if there is such a one.
     Counterexample(String),
     /// The automata outgrew their bound, or a pattern does not parse.
     TooLarge,
 }
 
 /// Whether `new` matches every string of these lengths that `old` matches. No pattern matches everything.
-pub(crate) fn compare(old: Option<&str>, new: Option<&str>, _lengths: Lengths) -> Inclusion {
-    if new.is_none() || old == new { Inclusion::Included } else { Inclusion::TooLarge }
+pub(crate) fn compare(old: Option<&str>, new: Option<&str>, lengths: Lengths) -> Inclusion {
+    let Some(new) = new.filter(|new| old != Some(new)) else { return Inclusion::Included };
+    match search::shortest(old.as_slice(), &[new], lengths) {
+        Search::Found(text) => Inclusion::Counterexample(text),
+        Search::Empty => Inclusion::Included,
+        Search::TooLarge => Inclusion::TooLarge,
+    }
 }
 
-/// A range that holds the length of every string that `pattern` matches.
-pub(crate) fn lengths(_pattern: &str) -> Lengths {
-    Lengths::default()
+/// A shortest string of these lengths that every pattern of `matching` matches and none of `avoiding` does.
+pub(crate) fn example(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Option<String> {
+    match search::shortest(matching, avoiding, lengths) {
+        Search::Found(text) => Some(text),
+        Search::Empty | Search::TooLarge => None,
+    }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,75 @@
+//! One character for each set of characters that some patterns treat alike.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+/// The characters that read best in an example, best first. Other printable ASCII follows.
+const PREFERRED: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-._/:";
+/// Telling characters apart costs the number of sets times the number of their ends.
+const MOST_WORK: usize = 4_000_000;
+
+/// Sorted, disjoint and inclusive ranges.
+type Set = Vec<(char, char)>;
+
+/// The most readable character of each kind, most readable first. `None` if there are too many kinds.
+pub(super) fn of(patterns: &[Hir]) -> Option<Vec<char>> {
+    let sets = sets(patterns);
+    let mut candidates: BTreeSet<char> = ('\0'..='\u{80}').chain(['é', '\u{e000}']).collect();
+    for &(start, end) in sets.iter().flatten() {
+        candidates.insert(start);
+        candidates.extend(char::from_u32(u32::from(end) + 1));
+    }
+    if candidates.len().saturating_mul(sets.len()) > MOST_WORK {
+        return None;
+    }
+    let mut candidates = Vec::from_iter(candidates);
+    candidates.sort_by_cached_key(|&c| awkwardness(c));
+    let mut kinds = BTreeMap::new();
+    for (rank, c) in candidates.into_iter().enumerate() {
+        let membership: Vec<bool> = sets.iter().map(|set| contains(set, c)).collect();
+        kinds.entry(membership).or_insert((rank, c));
+    }
+    Some(kinds.into_values().collect::<BTreeMap<_, _>>().into_values().collect())
+}
+
+pub(super) fn is_readable(c: char) -> bool {
+    c.is_ascii_graphic() || c == ' '
+}
+
+fn awkwardness(c: char) -> (u8, usize) {
+    match PREFERRED.find(c) {
+        Some(rank) => (0, rank),
+        None if c.is_ascii_graphic() => (1, c as usize),
+        None if c == ' ' || c == 'é' => (2, c as usize),
+        None if c.is_alphanumeric() || c == '\n' || c == '\t' => (3, c as usize),
+        None => (4, usize::MAX - usize::from(c != '\0')),
+    }
+}
+
+fn contains(set: &Set, c: char) -> bool {
+    set.get(set.partition_point(|&(_, end)| end < c)).is_some_and(|&(start, _)| start <= c)
+}
+
+fn sets(patterns: &[Hir]) -> BTreeSet<Set> {
+    let mut sets = BTreeSet::new();
+    let mut pending: Vec<&Hir> = patterns.iter().collect();
+    while let Some(hir) = pending.pop() {
+        match hir.kind() {
+            HirKind::Empty => {}
+            HirKind::Literal(literal) => sets.extend(String::from_utf8_lossy(&literal.0).chars().map(|c| vec![(c, c)])),
+            HirKind::Class(Class::Unicode(class)) => {
+                sets.insert(class.iter().map(|range| (range.start(), range.end())).collect());
+            }
+            HirKind::Class(Class::Bytes(class)) => {
+                sets.insert(class.iter().map(|range| (range.start().into(), range.end().into())).collect());
+            }
+            // Assertions see line ends and ASCII word characters.
+            HirKind::Look(_) => sets.extend([vec![('\n', '\n')], vec![('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z')]]),
+            HirKind::Repetition(repetition) => pending.push(&repetition.sub),
+            HirKind::Capture(capture) => pending.push(&capture.sub),
+            HirKind::Concat(parts) | HirKind::Alternation(parts) => pending.extend(parts),
+        }
+    }
+    sets
+}
