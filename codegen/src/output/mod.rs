@@ -1,1 +1,14 @@
-//! Writing files without losing any.
+//! Writing sets of files: all or nothing, and never over a file that crdsmith did not write.
+//!
+//! A [`Folder`] says what should be there, its [`Plan`] says what differs, and [`apply`] makes it so.
+
+mod ledger;
+mod name;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod transaction;
+
+pub(crate) use name::Name;
+pub(crate) use plan::{Action, Edits, Folder, Leftovers, Plan, Strangers, same_text};
+pub(crate) use transaction::apply;
