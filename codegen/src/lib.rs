@@ -59,6 +59,8 @@ mod report;
 #[doc(hidden)]
 pub mod sample;
 #[cfg(feature = "tasks")]
+mod shapes;
+#[cfg(feature = "tasks")]
 pub mod tasks;
 #[cfg(feature = "engine")]
 pub mod validate;

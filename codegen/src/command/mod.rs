@@ -7,6 +7,7 @@ pub mod convert;
 pub mod diff;
 pub mod docs;
 pub mod explain;
+mod files;
 #[cfg(feature = "cli")]
 pub mod import;
 pub mod validate;

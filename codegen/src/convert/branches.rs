@@ -33,7 +33,10 @@ pub(super) fn strip(node: &mut Schema, path: &Path, remarks: &mut Remarks) {
     }
     // The one place where branches may have types.
     let spelt_out = (node.any_of == int_or_string()).then(|| take(&mut node.any_of));
-    let is_spelt_out_first = node.all_of.first().is_some_and(|first| *first == Schema { any_of: int_or_string().into(), ..Schema::default() });
+    let is_spelt_out_first = node
+        .all_of
+        .first()
+        .is_some_and(|first| *first == Schema { any_of: int_or_string().into(), ..Schema::default() });
     let first = is_spelt_out_first.then(|| node.all_of.remove(0));
 
     let mut held = take_branches(node);
@@ -110,7 +113,9 @@ fn declare(node: &mut Schema, mut mentions: Vec<Mention>, path: &Path, remarks: 
             Box::new(Schema { origin: origin.clone(), ..Schema::default() })
         };
         let child = match step {
-            Step::Field(name) if node.values().is_none() => node.properties.entry(name.to_string()).or_insert_with(undeclared),
+            Step::Field(name) if node.values().is_none() => {
+                node.properties.entry(name.to_string()).or_insert_with(undeclared)
+            }
             Step::Items => node.items.get_or_insert_with(undeclared),
             Step::Field(_) | Step::Values => continue,
         };

@@ -1,1 +1,16 @@
-//! CRDs in other forms.
+//! CRDs in other forms: v1 from v1beta1 and back, OpenAPI and JSON Schema.
+
+mod branches;
+mod downgrade;
+#[cfg(feature = "cli")]
+mod json_schema;
+#[cfg(feature = "cli")]
+mod openapi;
+mod remark;
+mod structural;
+mod upgrade;
+
+pub(crate) use downgrade::to_v1beta1;
+pub(crate) use upgrade::{UnknownFields, to_v1};
+#[cfg(feature = "cli")]
+pub(crate) use {json_schema::to_json_schemas, openapi::to_openapi};

@@ -15,7 +15,11 @@ pub(super) fn repair_root(root: &mut Schema, stored_unknown: bool, remarks: &mut
     let path = Path::default();
     if root.additional_properties.take().is_some_and(|additional| additional != Additional::Allowed(false)) {
         root.preserve_unknown_fields = true;
-        repairs.report(root, &path, format!("replaced `additionalProperties`, which a root may not have, with `{PRESERVE}`"));
+        repairs.report(
+            root,
+            &path,
+            format!("replaced `additionalProperties`, which a root may not have, with `{PRESERVE}`"),
+        );
     }
     repairs.force_type(root, Type::Object, &path);
     repairs.node(root, &path, Role::Root);
@@ -145,7 +149,8 @@ impl Repairs<'_> {
     }
 
     fn open_if_bare(&mut self, node: &mut Schema, path: &Path) {
-        let is_bare = node.ty == Some(Type::Object) && node.properties.is_empty() && node.additional_properties.is_none();
+        let is_bare =
+            node.ty == Some(Type::Object) && node.properties.is_empty() && node.additional_properties.is_none();
         if is_bare && !node.preserve_unknown_fields && (self.stored_unknown || node.embedded_resource) {
             node.preserve_unknown_fields = true;
             self.report(node, path, format!("has no properties: added `{PRESERVE}`, so that its fields are stored"));
@@ -166,11 +171,18 @@ impl Repairs<'_> {
     fn trim_root_metadata(&mut self, metadata: &mut Schema, path: &Path) {
         let mut trimmed = Schema { origin: metadata.origin.clone(), ..Schema::of_type(Type::Object) };
         let names = ["name", "generateName"].into_iter();
-        trimmed.properties = names.filter_map(|name| metadata.properties.get_key_value(name)).map(|(name, field)| (name.clone(), field.clone())).collect();
+        trimmed.properties = names
+            .filter_map(|name| metadata.properties.get_key_value(name))
+            .map(|(name, field)| (name.clone(), field.clone()))
+            .collect();
         trimmed.extras.0 = metadata.extras.0.iter().filter(|extra| extra.kind == ExtraKind::Idle).cloned().collect();
         if trimmed != *metadata {
             *metadata = trimmed;
-            self.report(metadata, path, "removed all but `name` and `generateName`, the only parts that v1 may describe");
+            self.report(
+                metadata,
+                path,
+                "removed all but `name` and `generateName`, the only parts that v1 may describe",
+            );
         }
     }
 

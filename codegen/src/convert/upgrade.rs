@@ -134,7 +134,11 @@ fn declare_root_fields(root: &mut Schema, version: &Version, remarks: &mut Remar
     if version.has_status_subresource() && !root.properties.contains_key("status") {
         root.properties.insert("status".to_owned(), Box::new(open_object(&root.origin)));
         let path = Path::default().join(Step::field("status"));
-        remarks.on_node(&root.origin, &path, "declared as an object that stores any field, since the subresource is on");
+        remarks.on_node(
+            &root.origin,
+            &path,
+            "declared as an object that stores any field, since the subresource is on",
+        );
     }
 }
 

@@ -93,7 +93,9 @@ impl<'a> Finder<'a> {
         self.found.by_node.insert(place.node, owner);
         self.found.shapes[owner.0].places.push(place);
         // A root's metadata is Kubernetes' own type, whatever the schema says of it.
-        for (name, node) in place.node.properties.iter().filter(|(name, _)| place.field.is_some() || *name != "metadata") {
+        for (name, node) in
+            place.node.properties.iter().filter(|(name, _)| place.field.is_some() || *name != "metadata")
+        {
             self.visit(Place { node, field: Some(Field { owner, name }), is_element: false, ..place });
         }
     }
@@ -119,7 +121,13 @@ fn identity(node: &Schema, inside: Option<Numbers>) -> Option<Identity<'_>> {
         required.sort_unstable();
         required.dedup();
         let is_open = node.preserve_unknown_fields || node.additional_properties.is_some();
-        return Some(Identity::Struct { children: inside.structure, required, ty: node.ty, is_open, rust_name: rust_name(node) });
+        return Some(Identity::Struct {
+            children: inside.structure,
+            required,
+            ty: node.ty,
+            is_open,
+            rust_name: rust_name(node),
+        });
     }
     let values: Vec<_> = node.allowed.iter().filter_map(Value::as_str).collect();
     (node.ty == Some(Type::String) && !values.is_empty()).then_some(Identity::Enum(values))
@@ -137,7 +145,8 @@ fn choose_wording(shape: &mut Shape) {
         shape.model = place.node;
     }
     let of_the_type = shape.places.iter().filter(|place| place.is_element || place.field.is_none());
-    shape.description = commonest(of_the_type.filter_map(|place| place.node.description.as_deref())).map(|(text, _)| text);
+    shape.description =
+        commonest(of_the_type.filter_map(|place| place.node.description.as_deref())).map(|(text, _)| text);
 }
 
 fn intern<K: Hash + Eq>(table: &mut HashMap<K, usize>, key: K) -> usize {

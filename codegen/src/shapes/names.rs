@@ -168,7 +168,8 @@ fn agreed_word(uses: &[String]) -> Option<String> {
 /// A small shape with unrelated uses is named for what it holds: `NameValue`, `KeyNameRef`, `AllowOrDeny`.
 fn spelt_out(shape: &Shape, uses: &[String]) -> Option<String> {
     let fields = shape.model.properties.keys().map(String::as_str);
-    let parts: Vec<_> = fields.chain(shape.model.allowed.iter().filter_map(|value| value.as_str())).map(upper_camel).collect();
+    let parts: Vec<_> =
+        fields.chain(shape.model.allowed.iter().filter_map(|value| value.as_str())).map(upper_camel).collect();
     let is_reference = uses.iter().filter(|word| word.ends_with("Ref")).count() * 2 >= uses.len();
     let name = match shape.form {
         Form::Enum => parts.join("Or"),

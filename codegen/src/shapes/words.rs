@@ -21,7 +21,8 @@ pub(crate) fn snake(text: &str) -> String {
 
 /// The words of a name in upper camel case.
 pub(crate) fn split(name: &str) -> Vec<&str> {
-    let starts = name.match_indices(|c: char| c.is_ascii_uppercase()).map(|(start, _)| start).filter(|start| *start > 0);
+    let starts =
+        name.match_indices(|c: char| c.is_ascii_uppercase()).map(|(start, _)| start).filter(|start| *start > 0);
     let bounds: Vec<_> = [0].into_iter().chain(starts).chain([name.len()]).collect();
     bounds.windows(2).map(|pair| &name[pair[0]..pair[1]]).collect()
 }
@@ -63,7 +64,8 @@ pub(crate) fn commonest<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> Opt
 fn ascii(text: &str) -> String {
     let text = deunicode::deunicode_with_tofu(text, "").replace("IPv", "Ipv").replace("OAuth", "Oauth");
     let letters: Vec<_> = text.chars().take(MOST_CHARACTERS).collect();
-    let is_upper = |index: Option<usize>| index.and_then(|index| letters.get(index)).is_some_and(char::is_ascii_uppercase);
+    let is_upper =
+        |index: Option<usize>| index.and_then(|index| letters.get(index)).is_some_and(char::is_ascii_uppercase);
     let ends_acronym = |index: usize| {
         letters[index] == 's'
             && is_upper(index.checked_sub(1))
@@ -80,7 +82,8 @@ mod tests {
     #[test]
     fn any_text_gives_ascii_words() {
         let names = ["repoURL", "podIPs", "externalIPsPolicy", "größe", "名前", "x-forwarded-for", "useIPv6", "*/"];
-        let expected = ["repo_url", "pod_ips", "external_ips_policy", "grosse", "ming_qian", "x_forwarded_for", "use_ipv6", ""];
+        let expected =
+            ["repo_url", "pod_ips", "external_ips_policy", "grosse", "ming_qian", "x_forwarded_for", "use_ipv6", ""];
         assert_eq!(names.map(snake), expected);
     }
 

@@ -1,0 +1,105 @@
+//! The schemas of the document: a component for each struct, and references where the CRDs repeat it.
+
+use foldhash::HashMap;
+use serde_json::{Map, Value, json};
+
+use super::reference;
+use crate::model::{Schema, Type};
+use crate::shapes::{Form, Keywords, Shape, ShapeId, Shapes, keywords};
+
+/// Enums stay in place, where `nullable` and `default` are sure to be heeded.
+pub(super) fn components<'s, 'a>(shapes: &'s Shapes<'a>) -> Vec<(&'s Shape<'a>, Value)> {
+    let structs = || shapes.iter().filter(|(_, shape)| shape.form != Form::Enum);
+    let writer = Writer { shapes, common: structs().map(|(id, shape)| (id, common_keywords(shape))).collect() };
+    structs().map(|(id, shape)| (shape, writer.component(id))).collect()
+}
+
+struct Writer<'s, 'a> {
+    shapes: &'s Shapes<'a>,
+    common: HashMap<ShapeId, Keywords>,
+}
+
+impl Writer<'_, '_> {
+    fn component(&self, id: ShapeId) -> Value {
+        let shape = &self.shapes[id];
+        let mut schema = self.spell_out(shape.model, self.common[&id].clone());
+        describe(&mut schema, shape.description);
+        let mut schema = Value::Object(schema);
+        if shape.form == Form::Root {
+            let api = &self.shapes.apis[shape.places[0].api];
+            let (group, kind) = (&api.definition.spec.group, &api.definition.spec.names.kind);
+            schema["x-kubernetes-group-version-kind"] =
+                json!([{"group": group, "version": api.version.name, "kind": kind}]);
+            schema["deprecated"] = api.version.deprecated.into();
+            declare_resource_fields(&mut schema);
+            schema["properties"]["metadata"] = reference("ObjectMeta");
+        }
+        schema
+    }
+
+    fn node(&self, node: &Schema) -> Value {
+        let mut own = keywords(node);
+        let Some((shape, common)) = self.shapes.id(node).and_then(|id| Some((&self.shapes[id], self.common.get(&id)?)))
+        else {
+            let mut schema = self.spell_out(node, own);
+            describe(&mut schema, node.description.as_deref());
+            return schema.into();
+        };
+        own.retain(|keyword, _| !common.contains_key(keyword));
+        tidy(&mut own);
+        describe(&mut own, node.description.as_deref().filter(|text| Some(*text) != shape.description));
+        if own.is_empty() {
+            return reference(&shape.name);
+        }
+        // Keywords beside a `$ref` are ignored.
+        let others = own.remove("allOf").and_then(|all_of| serde_json::from_value::<Vec<Value>>(all_of).ok());
+        own.insert(
+            "allOf".to_owned(),
+            [reference(&shape.name)].into_iter().chain(others.unwrap_or_default()).collect(),
+        );
+        own.into()
+    }
+
+    fn spell_out(&self, node: &Schema, mut schema: Keywords) -> Keywords {
+        tidy(&mut schema);
+        let fields: Map<_, _> = node.properties.iter().map(|(name, field)| (name.clone(), self.node(field))).collect();
+        schema.extend((!fields.is_empty()).then(|| ("properties".to_owned(), fields.into())));
+        schema.extend(node.items.as_deref().map(|items| ("items".to_owned(), self.node(items))));
+        schema.extend(node.values().map(|values| ("additionalProperties".to_owned(), self.node(values))));
+        // Generators know nothing of Kubernetes' extensions.
+        if node.int_or_string {
+            schema.entry("anyOf").or_insert_with(|| json!([{"type": "integer"}, {"type": "string"}]));
+        }
+        if node.ty == Some(Type::Object) && (node.preserve_unknown_fields || node.embedded_resource) {
+            schema.entry("additionalProperties").or_insert(true.into());
+        }
+        schema
+    }
+}
+
+/// In OpenAPI 3.0, `nullable` counts only beside `type`, so one nullable place makes the component nullable.
+fn common_keywords(shape: &Shape) -> Keywords {
+    let mut common = shape.common_keywords();
+    if shape.places.iter().any(|place| place.node.nullable) {
+        common.insert("nullable".to_owned(), true.into());
+    }
+    common
+}
+
+/// Drops what a CRD may say and OpenAPI may not.
+fn tidy(schema: &mut Keywords) {
+    schema.retain(|keyword, value| match keyword.as_str() {
+        "externalDocs" => value.get("url").is_some(),
+        _ => !value.is_null(),
+    });
+}
+
+fn describe(schema: &mut Keywords, description: Option<&str>) {
+    schema.extend(description.map(|text| ("description".to_owned(), text.into())));
+}
+
+fn declare_resource_fields(schema: &mut Value) {
+    for name in ["apiVersion", "kind"] {
+        schema["properties"][name]["type"] = "string".into();
+    }
+}
