@@ -21,6 +21,8 @@ pub mod diff;
 mod document;
 #[cfg(feature = "engine")]
 mod error;
+#[cfg(feature = "engine")]
+mod format;
 #[cfg(feature = "tasks")]
 mod gate;
 #[cfg(feature = "engine")]
