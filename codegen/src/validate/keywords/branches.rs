@@ -1,0 +1,70 @@
+//! `allOf`, `anyOf`, `oneOf` and `not`. Within them nothing is ratcheted on its own.
+
+use std::cmp::Reverse;
+
+use serde_json::Value;
+
+use super::Judge;
+use crate::validate::node::Node;
+use crate::validate::outcome::{Cause, Finding};
+use crate::validate::trail::Trail;
+
+/// What one branch says of a value.
+struct Trial {
+    errors: Vec<Finding>,
+    visits: usize,
+    /// False if some of it could not be checked.
+    is_certain: bool,
+}
+
+impl Judge<'_> {
+    pub(super) fn branches(&mut self, node: Node, value: &Value, trail: &Trail) {
+        let schema = node.schema;
+        let mut trials = node.branches().map(|branch| self.trial(branch, value, trail));
+        let [all_of, any_of, one_of, not] = [schema.all_of.len(), schema.any_of.len(), schema.one_of.len(), 1]
+            .map(|length| trials.by_ref().take(length).collect::<Vec<_>>());
+        drop(trials);
+
+        self.outcome.errors.extend(all_of.into_iter().flat_map(|trial| trial.errors));
+        if one_of.iter().filter(|trial| trial.has_passed()).count() > 1 {
+            self.outcome.refuse(trail, Cause::Branches, "fits more than one alternative of `oneOf`");
+        }
+        self.demand_one("anyOf", any_of, trail);
+        self.demand_one("oneOf", one_of, trail);
+        if not.iter().any(Trial::has_passed) {
+            self.outcome.refuse(trail, Cause::Branches, "fits what the schema rules out with `not`");
+        }
+    }
+
+    fn trial(&mut self, branch: Node, value: &Value, trail: &Trail) -> Trial {
+        let (errors, unchecked, visits) = (self.outcome.errors.len(), self.outcome.unchecked.len(), self.visits);
+        if branch.has_rules() {
+            self.outcome.give_up(trail, Cause::Schema, "no server accepts CEL rules in a branch; run `crdsmith check`");
+        }
+        self.value(branch, value, None, trail);
+        Trial {
+            errors: self.outcome.errors.split_off(errors),
+            visits: self.visits - visits,
+            is_certain: self.outcome.unchecked.len() == unchecked,
+        }
+    }
+
+    /// Like the server, this adds the errors of the alternative that got furthest.
+    fn demand_one(&mut self, keyword: &str, trials: Vec<Trial>, trail: &Trail) {
+        if trials.iter().any(|trial| trial.errors.is_empty()) {
+            return;
+        }
+        let Some(closest) = trials.into_iter().min_by_key(|trial| Reverse(trial.visits)) else { return };
+        self.outcome.refuse(trail, Cause::Branches, format!("fits no alternative of `{keyword}`"));
+        self.outcome.errors.extend(closest.errors.into_iter().map(|error| Finding {
+            message: format!("{} (in the closest alternative of `{keyword}`)", error.message),
+            ..error
+        }));
+    }
+}
+
+impl Trial {
+    fn has_passed(&self) -> bool {
+        self.is_certain && self.errors.is_empty()
+    }
+}

@@ -1,0 +1,90 @@
+//! A schema node together with its patterns and rules, each compiled once, when a value first needs it.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use crate::cel::{self, CompileError, Compiled};
+use crate::model::Schema;
+use crate::pattern::{Pattern, PatternError};
+
+/// What has been compiled for one node. It holds no reference, so that it can sit beside a borrowed schema.
+#[derive(Default)]
+pub(super) struct Memo {
+    pattern: OnceLock<Result<Pattern, PatternError>>,
+    rules: OnceLock<Vec<Result<Compiled, Vec<CompileError>>>>,
+    has_rules: OnceLock<bool>,
+    below: OnceLock<Box<Below>>,
+}
+
+struct Below {
+    fields: HashMap<String, Memo>,
+    items: Memo,
+    values: Memo,
+    branches: Vec<Memo>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    pub schema: &'a Schema,
+    /// Whether it is the root of a resource or of an embedded one.
+    pub is_resource: bool,
+    memo: &'a Memo,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(schema: &'a Schema, memo: &'a Memo) -> Self {
+        Self { schema, is_resource: schema.embedded_resource, memo }
+    }
+
+    pub fn root(schema: &'a Schema, memo: &'a Memo) -> Self {
+        Self { schema, is_resource: true, memo }
+    }
+
+    pub fn property(self, name: &str) -> Option<Self> {
+        Some(Self::new(self.schema.property(name)?, self.below().fields.get(name)?))
+    }
+
+    pub fn values(self) -> Option<Self> {
+        Some(Self::new(self.schema.values()?, &self.below().values))
+    }
+
+    pub fn items(self) -> Option<Self> {
+        Some(Self::new(self.schema.items.as_deref()?, &self.below().items))
+    }
+
+    /// In the order of [`Schema::branches`].
+    pub fn branches(self) -> impl Iterator<Item = Self> {
+        self.schema.branches().zip(&self.below().branches).map(|(schema, memo)| Self::new(schema, memo))
+    }
+
+    pub fn pattern(self, pattern: &str) -> &'a Result<Pattern, PatternError> {
+        self.memo.pattern.get_or_init(|| Pattern::new(pattern))
+    }
+
+    pub fn rules(self) -> &'a [Result<Compiled, Vec<CompileError>>] {
+        let compile = |rule| cel::compile(rule, self.schema, self.is_resource);
+        self.memo.rules.get_or_init(|| self.schema.rules.iter().map(compile).collect())
+    }
+
+    /// Whether it or any node below it has a CEL rule.
+    pub fn has_rules(self) -> bool {
+        *self.memo.has_rules.get_or_init(|| has_rules(self.schema))
+    }
+
+    fn below(self) -> &'a Below {
+        self.memo.below.get_or_init(|| {
+            Box::new(Below {
+                fields: self.schema.properties.keys().map(|name| (name.clone(), Memo::default())).collect(),
+                items: Memo::default(),
+                values: Memo::default(),
+                branches: self.schema.branches().map(|_| Memo::default()).collect(),
+            })
+        })
+    }
+}
+
+fn has_rules(schema: &Schema) -> bool {
+    let fields = schema.properties.values().map(AsRef::as_ref);
+    !schema.rules.is_empty() || fields.chain(schema.items.as_deref()).chain(schema.values()).any(has_rules)
+}
