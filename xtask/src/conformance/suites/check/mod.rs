@@ -1,16 +1,134 @@
 //! Whether `crdsmith check` refuses exactly the CRDs that the server refuses.
 
-use anyhow::Result;
+mod expressions;
+mod mutate;
+mod palette;
 
-use crate::conformance::context::Context;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+use crdsmith::Definition;
+use crdsmith::check::{Problem, check};
+use fastrand::Rng;
+use serde_json::{Value, json};
+use walkdir::WalkDir;
+
+use self::mutate::Mutator;
+use self::palette::{Palette, pick};
+use crate::conformance::api::Answer;
+use crate::conformance::cases;
+use crate::conformance::context::{Context, repository};
 use crate::conformance::tally::Tally;
+
+const MUTATIONS: usize = 5000;
 
 /// The recorded answers are still the server's.
 pub fn cases(context: &Context) -> Result<String> {
     let mut tally = Tally::default();
-    for case in crate::conformance::cases::read("check")? {
+    for case in cases::read("check")? {
         let answer = context.api.try_create_crd(&case["crd"])?;
         tally.expect(case["server"]["accepted"] == answer.is_accepted(), || format!("{}: {answer}", case["id"]));
     }
     tally.finish("recorded answers confirmed")
+}
+
+pub fn mutations(context: &Context) -> Result<String> {
+    let rich = Definition::read(repository().join("fixtures/check/sound.yaml"))?.remove(0).to_json();
+    let accepted = cases::read("check")?.into_iter().filter(|case| case["server"]["accepted"] == true);
+    let seeds: Vec<_> = accepted.map(|mut case| case["crd"].take()).chain([rich.clone()]).collect();
+    let mut mutator = Mutator { rng: Rng::with_seed(context.seed), palette: &Palette::read()?, seeds: &seeds };
+
+    let (mut tally, mut refused) = (Tally::default(), 0);
+    for _ in 0..MUTATIONS {
+        let seed = if mutator.rng.bool() { &rich } else { pick(&mut mutator.rng, &seeds) };
+        let crd = mutator.mutate(seed);
+        let answer = context.api.try_create_crd(&crd)?;
+        let problems = check(&Definition::from_json(&crd)?);
+        refused += usize::from(!answer.is_accepted());
+        tally.expect(agree(&answer, &problems), || format!("{}\n  {crd}", disagreement(&answer, &problems)));
+    }
+    let summary = tally.finish(&format!("mutated CRDs get the server's verdict, which refuses {refused}"))?;
+    ensure!((MUTATIONS / 5..MUTATIONS * 4 / 5).contains(&refused), "the mutations are one-sided: {summary}");
+    Ok(summary)
+}
+
+/// Every published v1 CRD passes both judges.
+pub fn published(context: &Context, upstream: &Path) -> Result<String> {
+    let mut tally = Tally::default();
+    for release in WalkDir::new(upstream).min_depth(2).max_depth(2).sort_by_file_name() {
+        let release = release?.into_path();
+        if !release.is_dir() {
+            continue;
+        }
+        for definition in Definition::read(&release)? {
+            let problems = check(&definition);
+            if problems.iter().all(|problem| problem.rule() != "api-version") {
+                let answer = context.api.try_create_crd(&definition.to_json())?;
+                let describe = || format!("{} {}: {}", release.display(), definition.name(), disagreement(&answer, &problems));
+                tally.expect(answer.is_accepted() && agree(&answer, &problems), describe);
+            }
+        }
+    }
+    tally.finish("published v1 CRDs pass")
+}
+
+/// A CRD a little under each size limit is installed and gets no word; one a little over fails and is reported.
+pub fn sizes(context: &Context) -> Result<String> {
+    let mut tally = Tally::default();
+    for (rule, limit) in [("apply-size", 256 << 10), ("storage-size", 1536 << 10), ("request-size", 3072 << 10)] {
+        let margin = if rule == "storage-size" { 4096 } else { 128 };
+        for (side, bytes) in [("under", limit - margin), ("over", limit + 1)] {
+            let crd = crd_of_size(&format!("{side}.{rule}.example.com"), bytes);
+            let is_reported = check(&Definition::from_json(&crd)?).iter().any(|problem| problem.rule() == rule);
+            let works = match rule {
+                "apply-size" => applies(context, &crd)?,
+                "storage-size" => context.api.post(crate::conformance::crds::CRDS, &crd)?.is_accepted(),
+                _ => context.api.try_create_crd(&crd)?.is_accepted(),
+            };
+            let describe = || format!("{rule}, {bytes} bytes: works {works}, reported {is_reported}");
+            tally.expect(works == (side == "under") && is_reported != works, describe);
+        }
+    }
+    tally.finish("CRDs on either side of a size limit")
+}
+
+fn applies(context: &Context, crd: &Value) -> Result<bool> {
+    std::fs::write(context.scratch().join("crd.json"), crd.to_string())?;
+    let output = context.program("kubectl")?.args(["apply", "-f", "crd.json"]).output().context("cannot run kubectl")?;
+    Ok(output.status.success())
+}
+
+fn crd_of_size(group: &str, bytes: usize) -> Value {
+    let with_description = |description: String| {
+        let schema = json!({"openAPIV3Schema": {"type": "object", "description": description}});
+        json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": format!("widgets.{group}")},
+            "spec": {
+                "group": group,
+                "scope": "Cluster",
+                "names": {"kind": "Widget", "plural": "widgets"},
+                "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+            },
+        })
+    };
+    with_description("a".repeat(bytes - with_description(String::new()).to_string().len()))
+}
+
+/// On acceptance, and on having something to say about each kind of thing that the server warns of.
+fn agree(answer: &Answer, problems: &[Problem]) -> bool {
+    let warned = [("unrecognized format", "unknown-format"), ("unknown field", "unknown-keyword")];
+    let is_matched = |(warning, rule): (&str, &str)| {
+        !answer.warnings.iter().any(|text| text.starts_with(warning)) || problems.iter().any(|found| found.rule() == rule)
+    };
+    match problems.iter().any(Problem::is_error) {
+        true => !answer.is_accepted(),
+        false => answer.is_accepted() && warned.into_iter().all(is_matched),
+    }
+}
+
+fn disagreement(answer: &Answer, problems: &[Problem]) -> String {
+    let ours = problems.first().map_or("nothing".to_owned(), |first| format!("{}: {}", first.field(), first.message()));
+    format!("{answer}, with warnings {:?}; crdsmith finds {ours}", answer.warnings)
 }
