@@ -19,7 +19,9 @@ pub(super) fn column(column: &Column, root: Option<&Schema>, spot: &Spot, findin
             findings.report(Rule::Column, spot.key(key), format!("the column has no `{key}`"));
         }
     }
-    for (key, word, known) in [("type", &**ty, &COLUMN_TYPES[..]), ("format", format.as_deref().unwrap_or(""), &COLUMN_FORMATS)] {
+    for (key, word, known) in
+        [("type", &**ty, &COLUMN_TYPES[..]), ("format", format.as_deref().unwrap_or(""), &COLUMN_FORMATS)]
+    {
         if !word.is_empty() && !known.contains(&word) {
             findings
                 .report(Rule::Column, spot.key(key), format!("a column cannot have the {key} {}", code(word)))

@@ -68,7 +68,13 @@ fn check_client(client: &ClientConfig, spot: &Spot, findings: &mut Findings) {
             }
         }
         (None, Some(service)) => check_service(service, &spot.key("service").at(&service.origin), findings),
-        _ => _ = findings.report(Rule::Conversion, spot.clone(), "`clientConfig` needs exactly one of `url` and `service`"),
+        _ => {
+            _ = findings.report(
+                Rule::Conversion,
+                spot.clone(),
+                "`clientConfig` needs exactly one of `url` and `service`",
+            )
+        }
     }
     // A new CRD's certificates are not parsed: an injector usually fills them in later.
     if ca_bundle.as_deref().is_some_and(|bundle| !is_base64(bundle)) {

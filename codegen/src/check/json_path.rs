@@ -28,7 +28,8 @@ impl Miss {
 
 /// The node that a path of plain field names leads to. A value of a map of anything has none.
 pub(super) fn resolve<'a>(path: &str, root: &'a Schema) -> Result<Option<&'a Schema>, Miss> {
-    let names = path.strip_prefix('.').filter(|names| !names.contains(['[', ']']) && !names.split('.').any(str::is_empty));
+    let names =
+        path.strip_prefix('.').filter(|names| !names.contains(['[', ']']) && !names.split('.').any(str::is_empty));
     let names = names.ok_or_else(|| Miss::new("the path must be field names, each after a dot"))?;
     names.split('.').try_fold(Some(root), |node, name| match node {
         Some(map) if map.properties.is_empty() && map.additional_properties.is_some() => Ok(map.values()),

@@ -25,7 +25,8 @@ pub(super) fn check(definition: &Definition, spot: &Spot, findings: &mut Finding
     name(definition, spot, findings);
     approval(definition, spot.key("annotations").entry(APPROVAL), findings);
     // The server ignores the namespace of a CRD, but only after reading it.
-    if let Some(namespace) = definition.metadata.get("namespace").filter(|value| !value.is_string() && !value.is_null()) {
+    if let Some(namespace) = definition.metadata.get("namespace").filter(|value| !value.is_string() && !value.is_null())
+    {
         decoding::mistyped("namespace", namespace, "a string", spot.key("namespace"), findings);
     }
     let outcome = judge_metadata(definition.metadata.clone().into());
@@ -52,7 +53,9 @@ fn name(definition: &Definition, spot: &Spot, findings: &mut Findings) {
         findings.report(Rule::Metadata, spot.key("name"), message).help("shorten the plural or the group");
     }
     if prefix.is_some_and(|prefix| prefix != expected) {
-        findings.report(Rule::Metadata, spot.key("generateName"), "a CRD's name cannot be generated").help("remove the key");
+        findings
+            .report(Rule::Metadata, spot.key("generateName"), "a CRD's name cannot be generated")
+            .help("remove the key");
     }
 }
 

@@ -67,7 +67,8 @@ pub fn check(definition: &Definition) -> Vec<Problem> {
 }
 
 fn check_spec(spec: &Spec, spot: &Spot, findings: &mut Findings) {
-    let Spec { origin: _, group: _, names: _, scope: _, versions: _, conversion, preserve_unknown_fields, extras } = spec;
+    let Spec { origin: _, group: _, names: _, scope: _, versions: _, conversion, preserve_unknown_fields, extras } =
+        spec;
     decoding::extras(extras, spot, findings);
     names::check(spec, spot, findings);
     versions::check(spec, &spot.key("versions"), findings);

@@ -108,7 +108,11 @@ fn summary(checked: usize, refused: usize, problems: &[Problem]) -> String {
         0 => format!("accept {}", count(checked, "CRD")),
         _ => format!("refuse {refused} of {}", count(checked, "CRD")),
     };
-    format!("Kubernetes 1.34 would {verdict}: {}, {}.\n", count(errors, "error"), count(problems.len() - errors, "warning"))
+    format!(
+        "Kubernetes 1.34 would {verdict}: {}, {}.\n",
+        count(errors, "error"),
+        count(problems.len() - errors, "warning")
+    )
 }
 
 fn to_json(problem: &Problem) -> Value {

@@ -26,7 +26,8 @@ pub(super) fn check(site: &Site, findings: &mut Findings) {
         findings.report(Rule::Structural, site.spot(), message).help("use a CEL rule");
     } else if is_undeclared(site) {
         let name = if let Edge::Field(name) = site.edge { code(name) } else { "`items`".to_owned() };
-        let message = format!("{name} is constrained under the root's `{}`, but not declared outside it", junction(site));
+        let message =
+            format!("{name} is constrained under the root's `{}`, but not declared outside it", junction(site));
         findings.report(Rule::Structural, site.spot(), message);
     }
 }
@@ -44,7 +45,8 @@ fn junction(site: &Site) -> &'static str {
 /// The one exception: `anyOf: [{type: integer}, {type: string}]`, on a node or in the first entry of its `allOf`.
 fn is_int_or_string_branch(site: &Site) -> bool {
     let (Edge::Branch("anyOf", _), Some(holder)) = (site.edge, site.parent) else { return false };
-    let is_first_of_all = holder.edge == Edge::Branch("allOf", 0) && holder.parent.is_some_and(|node| !node.is_in_branch);
+    let is_first_of_all =
+        holder.edge == Edge::Branch("allOf", 0) && holder.parent.is_some_and(|node| !node.is_in_branch);
     let is_only = |branch: &Schema, ty| {
         let is_closed = branch.additional_properties == Some(Additional::Allowed(false));
         branch.ty == Some(ty)

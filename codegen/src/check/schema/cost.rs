@@ -45,7 +45,8 @@ pub(super) fn check(at: &RuleSite, compiled: &Compiled, total: &mut Total, findi
         };
         let fits = |bound| {
             let runs = bounded_runs(at.site, Some(bound)).unwrap_or(runs);
-            recompile(at, estimate, bound).is_some_and(|rule| rule.estimate().cost.saturating_mul(runs) <= RULE_COST_LIMIT)
+            recompile(at, estimate, bound)
+                .is_some_and(|rule| rule.estimate().cost.saturating_mul(runs) <= RULE_COST_LIMIT)
         };
         let message = format!("the rule's estimated cost is {}{repeated}", excess(cost, RULE_COST_LIMIT));
         findings.report(Rule::CelCost, at.key("rule"), message).help(advice(&bounds(), fits));
@@ -58,7 +59,8 @@ pub(super) fn check(at: &RuleSite, compiled: &Compiled, total: &mut Total, findi
     if estimate.cost > RULE_COST_LIMIT {
         let cost_with = |bound| Some(recompile(at, estimate, bound)?.message_estimate()?.cost);
         let fits = |bound| cost_with(bound).is_some_and(|cost| cost <= RULE_COST_LIMIT);
-        let message = format!("the estimated cost of `messageExpression` is {}", excess(estimate.cost, RULE_COST_LIMIT));
+        let message =
+            format!("the estimated cost of `messageExpression` is {}", excess(estimate.cost, RULE_COST_LIMIT));
         findings.report(Rule::CelCost, at.key("messageExpression"), message).help(advice(&bounds(), fits));
     }
 }

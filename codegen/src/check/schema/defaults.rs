@@ -41,7 +41,8 @@ pub(super) fn value(site: &Site, budget: &mut Budget, findings: &mut Findings) {
     if let Some(resource) = as_resource(site, default) {
         // Pruning leaves the standard fields alone, and they have rules of their own.
         pruned.clear();
-        let any_resource = Schema { embedded_resource: true, preserve_unknown_fields: true, ..Schema::of_type(Type::Object) };
+        let any_resource =
+            Schema { embedded_resource: true, preserve_unknown_fields: true, ..Schema::of_type(Type::Object) };
         for error in Checker::new(&any_resource).admit_default(&resource, budget).errors {
             report(Rule::Default, "is not valid in a resource", &error);
         }

@@ -15,7 +15,9 @@ const KEYS: &str = "x-kubernetes-list-map-keys";
 
 pub(super) fn check(site: &Site, findings: &mut Findings) {
     let node = site.node;
-    for (keyword, is_set, ty) in [(MAP_TYPE, node.map_type.is_some(), Type::Object), (LIST_TYPE, node.list_type.is_some(), Type::Array)] {
+    for (keyword, is_set, ty) in
+        [(MAP_TYPE, node.map_type.is_some(), Type::Object), (LIST_TYPE, node.list_type.is_some(), Type::Array)]
+    {
         if is_set && node.ty != Some(ty) && !has_unreadable_type(site) {
             findings.report(Rule::ListType, site.key(keyword), format!("`{keyword}` needs `type: {}`", ty.as_str()));
         }
@@ -29,7 +31,9 @@ pub(super) fn check(site: &Site, findings: &mut Findings) {
         findings.report(Rule::ListType, site.key(LIST_TYPE), format!("`{KEYS}` needs `{LIST_TYPE}: map`"));
     }
 
-    let (Some(list_type @ (ListType::Set | ListType::Map)), Some(items)) = (node.list_type, &node.items) else { return };
+    let (Some(list_type @ (ListType::Set | ListType::Map)), Some(items)) = (node.list_type, &node.items) else {
+        return;
+    };
     let items = site.child(Edge::Items, items);
     if items.node.nullable {
         let message = format!("the items of a list of type `{}` cannot be nullable", list_type.as_str());

@@ -26,12 +26,23 @@ pub(super) fn root(root: &Site, has_status_subresource: bool, findings: &mut Fin
     if !has_status_subresource {
         return;
     }
-    let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|map| map.is_empty());
-    let empty = root.node.extras.0.iter().filter(|extra| matches!(extra.kind, ExtraKind::Idle | ExtraKind::Unsupported) && is_empty(&extra.value));
-    for keyword in empty.map(|extra| extra.key.as_str()).chain(keywords::names(root.node).into_iter().map(|name| &name[..])) {
+    let is_empty = |value: &Value| {
+        value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|map| map.is_empty())
+    };
+    let empty = root
+        .node
+        .extras
+        .0
+        .iter()
+        .filter(|extra| matches!(extra.kind, ExtraKind::Idle | ExtraKind::Unsupported) && is_empty(&extra.value));
+    for keyword in
+        empty.map(|extra| extra.key.as_str()).chain(keywords::names(root.node).into_iter().map(|name| &name[..]))
+    {
         if !ALLOWED_WITH_STATUS.contains(&keyword) && !matches!(keyword, "nullable" | "additionalProperties") {
             let message = format!("the root cannot have `{keyword}` while the status subresource is on");
-            findings.report(Rule::ResourceRoot, root.key(keyword), message).help("move it to `spec`, or use a CEL rule");
+            findings
+                .report(Rule::ResourceRoot, root.key(keyword), message)
+                .help("move it to `spec`, or use a CEL rule");
         }
     }
 }
@@ -82,7 +93,9 @@ fn standard_field(site: &Site, findings: &mut Findings) {
 
 fn root_metadata(site: &Site, findings: &mut Findings) {
     let remedy = "leave it as `type: object`; only its `name` and `generateName` can be constrained";
-    for keyword in branches::constraints(site.node).filter(|keyword| !matches!(*keyword, "type" | "properties" | "default")) {
+    for keyword in
+        branches::constraints(site.node).filter(|keyword| !matches!(*keyword, "type" | "properties" | "default"))
+    {
         let message = format!("the root's `metadata` cannot have `{keyword}`");
         findings.report(Rule::ResourceRoot, site.key(keyword), message).help(remedy);
     }

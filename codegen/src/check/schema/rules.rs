@@ -85,11 +85,21 @@ pub(super) fn wording(site: &Site, findings: &mut Findings) {
     }
 }
 
-pub(super) fn compile<'a>(site: &Site<'a, '_>, cache: &mut Cache<'a>, total: &mut cost::Total, findings: &mut Findings) {
+pub(super) fn compile<'a>(
+    site: &Site<'a, '_>,
+    cache: &mut Cache<'a>,
+    total: &mut cost::Total,
+    findings: &mut Findings,
+) {
     if let Some(untyped) = untyped_ancestor(site) {
-        let message = format!("a node above has rules, and CEL has no type for {} between them", code(&untyped.path().to_string()));
+        let message = format!(
+            "a node above has rules, and CEL has no type for {} between them",
+            code(&untyped.path().to_string())
+        );
         let spot = site.key("x-kubernetes-validations");
-        return findings.report(Rule::CelCompile, spot, message).help("give that node, and its items or values, a `type`");
+        return findings
+            .report(Rule::CelCompile, spot, message)
+            .help("give that node, and its items or values, a `type`");
     }
     let typed_as = standard_type(site).unwrap_or(site.node);
     let compilations = cache.compile(&site.node.rules, typed_as, site.is_resource());

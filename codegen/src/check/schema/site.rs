@@ -46,9 +46,10 @@ impl<'a, 's> Site<'a, 's> {
 
     pub fn branches(&'s self) -> impl Iterator<Item = Self> {
         let Schema { all_of, any_of, one_of, not, .. } = self.node;
-        let listed = [("allOf", all_of), ("anyOf", any_of), ("oneOf", one_of)].into_iter().flat_map(|(keyword, list)| {
-            list.iter().enumerate().map(move |(index, branch)| (Edge::Branch(keyword, index), branch))
-        });
+        let listed =
+            [("allOf", all_of), ("anyOf", any_of), ("oneOf", one_of)].into_iter().flat_map(|(keyword, list)| {
+                list.iter().enumerate().map(move |(index, branch)| (Edge::Branch(keyword, index), branch))
+            });
         listed.chain(not.as_deref().map(|not| (Edge::Not, not))).map(|(edge, node)| self.child(edge, node))
     }
 
@@ -68,7 +69,8 @@ impl<'a, 's> Site<'a, 's> {
 
     /// Whether it is one of those three fields of a resource.
     pub fn is_standard_field(&self) -> bool {
-        matches!(self.edge, Edge::Field("apiVersion" | "kind" | "metadata")) && self.parent.is_some_and(Self::is_resource)
+        matches!(self.edge, Edge::Field("apiVersion" | "kind" | "metadata"))
+            && self.parent.is_some_and(Self::is_resource)
     }
 
     pub fn path(&self) -> Path {

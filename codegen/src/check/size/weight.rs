@@ -42,7 +42,9 @@ impl Weight {
             Setting::Rules(rules) => joined(rules.iter().map(rule_bytes)),
             Setting::Nodes(branches) => joined(branches.iter().map(|branch| Self::of(branch).bytes)),
             Setting::Node(branch) if keyword == "not" => Self::of(branch).bytes,
-            Setting::Node(child) => self.of_child(child, || if keyword == "items" { Step::Items } else { Step::Values }),
+            Setting::Node(child) => {
+                self.of_child(child, || if keyword == "items" { Step::Items } else { Step::Values })
+            }
             Setting::Fields(fields) => joined(
                 fields.iter().map(|(name, field)| text_bytes(name) + 1 + self.of_child(field, || Step::field(name))),
             ),

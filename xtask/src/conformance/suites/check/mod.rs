@@ -64,7 +64,8 @@ pub fn published(context: &Context, upstream: &Path) -> Result<String> {
             let problems = check(&definition);
             if problems.iter().all(|problem| problem.rule() != "api-version") {
                 let answer = context.api.try_create_crd(&definition.to_json())?;
-                let describe = || format!("{} {}: {}", release.display(), definition.name(), disagreement(&answer, &problems));
+                let describe =
+                    || format!("{} {}: {}", release.display(), definition.name(), disagreement(&answer, &problems));
                 tally.expect(answer.is_accepted() && agree(&answer, &problems), describe);
             }
         }
@@ -94,7 +95,8 @@ pub fn sizes(context: &Context) -> Result<String> {
 
 fn applies(context: &Context, crd: &Value) -> Result<bool> {
     std::fs::write(context.scratch().join("crd.json"), crd.to_string())?;
-    let output = context.program("kubectl")?.args(["apply", "-f", "crd.json"]).output().context("cannot run kubectl")?;
+    let output =
+        context.program("kubectl")?.args(["apply", "-f", "crd.json"]).output().context("cannot run kubectl")?;
     Ok(output.status.success())
 }
 
@@ -120,7 +122,8 @@ fn crd_of_size(group: &str, bytes: usize) -> Value {
 fn agree(answer: &Answer, problems: &[Problem]) -> bool {
     let warned = [("unrecognized format", "unknown-format"), ("unknown field", "unknown-keyword")];
     let is_matched = |(warning, rule): (&str, &str)| {
-        !answer.warnings.iter().any(|text| text.starts_with(warning)) || problems.iter().any(|found| found.rule() == rule)
+        !answer.warnings.iter().any(|text| text.starts_with(warning))
+            || problems.iter().any(|found| found.rule() == rule)
     };
     match problems.iter().any(Problem::is_error) {
         true => !answer.is_accepted(),

@@ -123,7 +123,8 @@ impl Mutator<'_> {
     fn set_outside(&mut self, crd: &mut Value) -> Option<()> {
         let (pointer, value) = pick_entry(&mut self.rng, &self.palette.outside)?;
         if pointer.starts_with("/spec/conversion/webhook") {
-            let client = if pointer.ends_with("url") { json!({}) } else { json!({"service": {"namespace": "a", "name": "b"}}) };
+            let client =
+                if pointer.ends_with("url") { json!({}) } else { json!({"service": {"namespace": "a", "name": "b"}}) };
             let webhook = json!({"conversionReviewVersions": ["v1"], "clientConfig": client});
             set(crd, "/spec/conversion", json!({"strategy": "Webhook", "webhook": webhook}))?;
         }
