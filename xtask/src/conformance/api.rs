@@ -30,7 +30,7 @@ pub struct Answer {
 impl Api {
     pub(super) fn new(url: &str, token: &str, certificate: &str) -> Result<Self> {
         let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
+            .unversioned_rustls_crypto_provider(crypto().into())
             .root_certs(RootCerts::new_with_certs(&[Certificate::from_pem(certificate.as_bytes())?]))
             .build();
         let config = ureq::Agent::config_builder()
@@ -68,6 +68,11 @@ impl Api {
         let body = serde_json::from_str(&text).unwrap_or(Value::String(text));
         Ok(Answer { code: response.status().as_u16(), body, warnings })
     }
+}
+
+#[allow(deprecated, reason = "post-quantum key exchange is not worth building aws-lc for a test on loopback")]
+pub(super) fn crypto() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }
 
 /// A warning arrives as `299 - "text"`.

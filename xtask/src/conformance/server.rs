@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context as _, Result, anyhow, bail};
 use serde_json::json;
 
-use super::api::{Api, wait_until};
+use super::api::{Api, crypto, wait_until};
 use super::processes::{Background, Folder};
 use super::programs;
 
@@ -66,8 +66,7 @@ fn free_ports() -> Result<[u16; 3]> {
 
 fn random_token() -> Result<String> {
     let mut bytes = [0; 16];
-    let random = rustls::crypto::ring::default_provider().secure_random;
-    random.fill(&mut bytes).map_err(|_| anyhow!("the system gave no random numbers"))?;
+    crypto().secure_random.fill(&mut bytes).map_err(|_| anyhow!("the system gave no random numbers"))?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 

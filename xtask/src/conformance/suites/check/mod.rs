@@ -42,7 +42,7 @@ pub fn mutations(context: &Context) -> Result<String> {
     for _ in 0..MUTATIONS {
         let seed = if mutator.rng.bool() { &rich } else { pick(&mut mutator.rng, &seeds) };
         let crd = mutator.mutate(seed);
-        let answer = context.api.try_create_crd(&crd)?;
+        let answer = ask(context, &crd)?;
         let problems = check(&Definition::from_json(&crd)?);
         refused += usize::from(!answer.is_accepted());
         tally.expect(agree(&answer, &problems), || format!("{}\n  {crd}", disagreement(&answer, &problems)));
@@ -50,6 +50,14 @@ pub fn mutations(context: &Context) -> Result<String> {
     let summary = tally.finish(&format!("mutated CRDs get the server's verdict, which refuses {refused}"))?;
     ensure!((MUTATIONS / 5..MUTATIONS * 4 / 5).contains(&refused), "the mutations are one-sided: {summary}");
     Ok(summary)
+}
+
+/// Some CRDs, such as one with both `$ref` and a selectable field, make the server drop the connection.
+fn ask(context: &Context, crd: &Value) -> Result<Answer> {
+    context.api.try_create_crd(crd).or_else(|_| context.api.try_create_crd(crd)).or_else(|error| {
+        context.api.get("/readyz")?.accepted()?;
+        Ok(Answer { code: 500, body: format!("{error:#}").into(), warnings: Vec::new() })
+    })
 }
 
 /// Every published v1 CRD passes both judges.
