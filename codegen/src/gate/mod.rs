@@ -1,1 +1,13 @@
-//! Which changes fail a run.
+//! Decides whether a diff passes, by the settings of `crdsmith.yaml`.
+//!
+//! A verdict is a fact about the CRDs, and no setting changes it. The gate only decides what fails.
+
+mod config;
+mod decide;
+mod file;
+mod path_pattern;
+mod waiver;
+
+pub(crate) use config::{Config, Threshold, parse_rule};
+pub(crate) use decide::{Decision, Relief, Ruling};
+pub(crate) use waiver::Waiver;
