@@ -1,1 +1,16 @@
-//! What changed in the objects beside the CRDs.
+//! What changed in the objects beside the CRDs. These changes are listed and never judged.
+
+mod containers;
+mod filled;
+mod pair;
+mod permissions;
+mod secrets;
+mod summary;
+mod tree;
+
+pub(crate) use pair::{Pair, pair};
+pub(crate) use summary::{ObjectChange, Topic, summarize};
+pub(crate) use tree::{Detail, Difference};
+
+#[cfg(test)]
+mod tests;
