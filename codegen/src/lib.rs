@@ -55,7 +55,7 @@ mod read;
 mod reference;
 #[cfg(feature = "tasks")]
 mod replay;
-#[cfg(feature = "tasks")]
+#[cfg(feature = "engine")]
 mod report;
 #[cfg(feature = "engine")]
 #[doc(hidden)]

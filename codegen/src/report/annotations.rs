@@ -1,0 +1,68 @@
+//! The changes as annotations beside the code.
+
+use std::collections::HashSet;
+
+use super::content::{Entry, Length, Report, address, origin};
+use super::headline::{self, SCOPE};
+use super::inert;
+use super::review::Review;
+use super::witness::exhibits;
+use crate::annotation::{self, Annotation, Level, RuleText};
+use crate::diff::{Rule, Verdict};
+use crate::gate::Ruling;
+
+/// Workflow commands, and then the verdict for whoever reads the log.
+pub(crate) fn github(review: &Review) -> String {
+    let report = review.report(Length::Brief);
+    let verdict = format!("Verdict: {}. {SCOPE}", headline::verdict(review.diff));
+    let ending = [verdict, report.tally()].into_iter().chain(report.gate.clone()).map(|line| inert::line(&line) + "\n");
+    annotation::github(&annotations(review, &report)) + &ending.collect::<String>()
+}
+
+pub(crate) fn sarif(review: &Review) -> String {
+    let describe = |id: &str| {
+        let rule = Rule::parse(id);
+        let help = rule.map(|rule| format!("{} {}", rule.effect(), rule.remedy()));
+        RuleText { summary: rule.map_or(id, |rule| rule.title()).to_owned(), help: help.unwrap_or_default() }
+    };
+    annotation::sarif(&annotations(review, &review.report(Length::Brief)), describe)
+}
+
+fn annotations(review: &Review, report: &Report) -> Vec<Annotation> {
+    report.entries.iter().zip(&review.decision.rulings).flat_map(|(entry, ruling)| annotate(entry, ruling)).collect()
+}
+
+/// Once in each file that has the change, and only where it fails if it does.
+fn annotate(entry: &Entry, ruling: &Ruling) -> Vec<Annotation> {
+    let change = entry.change;
+    let level = match (ruling.failing.is_empty(), ruling.level) {
+        (false, _) => Level::Error,
+        (true, Verdict::Breaking | Verdict::Risky) if ruling.reliefs.is_empty() => Level::Warning,
+        (true, _) => Level::Note,
+    };
+    let is_concerned = |index: &usize| ruling.failing.is_empty() || ruling.failing.binary_search(index).is_ok();
+    let places = change.places.iter().enumerate().filter(|(index, _)| is_concerned(index)).map(|(_, place)| place);
+    let mut files = HashSet::new();
+    let firsts = places.filter(|place| files.insert(origin(place).file())).enumerate();
+    let annotation = |(number, place)| Annotation {
+        rule: change.rule.id(),
+        level,
+        title: format!("{}: {}", change.verdict, address(place)),
+        message: if number == 0 { message(entry) } else { entry.sentence() },
+        origin: origin(place).clone(),
+    };
+    firsts.map(annotation).collect()
+}
+
+fn message(entry: &Entry) -> String {
+    let change = entry.change;
+    let mut lines = vec![entry.sentence(), format!("Rollback is {}.", change.rollback)];
+    lines.extend(entry.notes.iter().chain(&entry.affected).cloned());
+    lines.extend((1..).zip(&change.steps).map(|(number, step)| format!("{number}. {step}")));
+    lines
+        .extend(exhibits(change).into_iter().flat_map(|exhibit| [exhibit.caption, exhibit.yaml.trim_end().to_owned()]));
+    if !entry.waiver.is_empty() {
+        lines.push(format!("To accept it, add to `waivers` in crdsmith.yaml:\n{}", entry.waiver.trim_end()));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,191 @@
+//! What a report says, before any format lays it out.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use crate::diff::{Change, Diff, Place, Proof, Rule, Verdict};
+use crate::origin::Origin;
+use crate::prose::{code, count, short_list};
+
+pub(super) struct Report<'a> {
+    pub diff: &'a Diff,
+    /// The names of OLD and NEW.
+    pub sides: Option<[&'a str; 2]>,
+    /// One for each change of the diff, in its order.
+    pub entries: Vec<Entry<'a>>,
+    pub warnings: Vec<String>,
+    /// What follows the changes to the CRDs.
+    pub sections: Vec<Section>,
+    /// Whether the gate passed, where that is worth a sentence.
+    pub gate: Option<String>,
+    /// The version of every place, if they all have the same. Entries then leave it out.
+    pub only_version: Option<String>,
+}
+
+pub(super) struct Entry<'a> {
+    pub change: &'a Change,
+    /// How many places have the change and where, unless the headline says it all.
+    pub extent: String,
+    pub notes: Vec<String>,
+    /// The replayed resources that it affects.
+    pub affected: Vec<String>,
+    /// The items of `waivers` that would accept it, as YAML. Empty unless it fails.
+    pub waiver: String,
+}
+
+pub(super) struct Section {
+    pub title: String,
+    pub items: Vec<String>,
+}
+
+/// The changes that share a rule and both verdicts.
+pub(super) struct Group<'a> {
+    pub verdict: Verdict,
+    pub rollback: Verdict,
+    pub rule: Rule,
+    /// With the index of each in the diff.
+    pub entries: Vec<(usize, &'a Entry<'a>)>,
+    /// The notes that all entries share, and what ratcheting spares unless an earlier group has said it.
+    pub notes: Vec<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Length {
+    /// Long lists are cut, and say so.
+    Brief,
+    Full,
+}
+
+impl Length {
+    /// How many items of a list to show.
+    pub(super) fn limit(self, brief: usize) -> usize {
+        if self == Self::Brief { brief } else { usize::MAX }
+    }
+}
+
+impl<'a> Report<'a> {
+    pub fn of(diff: &'a Diff) -> Self {
+        let versions: BTreeSet<_> = places(diff).filter_map(version).collect();
+        let only_version = versions.first().filter(|_| versions.len() == 1).cloned();
+        let names = short_names(diff);
+        let entry = |change| Entry {
+            change,
+            extent: extent(change, &names, only_version.is_none()),
+            notes: notes(change),
+            affected: Vec::new(),
+            waiver: String::new(),
+        };
+        let entries = diff.changes.iter().map(entry).collect();
+        Self { diff, sides: None, entries, warnings: Vec::new(), sections: Vec::new(), gate: None, only_version }
+    }
+
+    /// Worst first.
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        let (mut positions, mut groups) = (HashMap::new(), Vec::new());
+        for (index, entry) in self.entries.iter().enumerate() {
+            let &Change { verdict, rollback, rule, .. } = entry.change;
+            let position = *positions.entry((verdict, rollback, rule.id())).or_insert(groups.len());
+            match groups.get_mut(position) {
+                None => {
+                    groups.push(Group { verdict, rollback, rule, entries: vec![(index, entry)], notes: Vec::new() })
+                }
+                Some(group) => group.entries.push((index, entry)),
+            }
+        }
+        groups.sort_by_key(|group| Reverse(group.verdict));
+        let mut said = HashSet::new();
+        for group in &mut groups {
+            group.notes = group.shared_notes();
+            group
+                .notes
+                .extend(group.rule.ratcheting().filter(|text| group.verdict > Verdict::Safe && said.insert(*text)));
+        }
+        groups
+    }
+}
+
+impl<'a> Group<'a> {
+    fn shared_notes(&self) -> Vec<&'a str> {
+        let [(_, first), _, ..] = self.entries[..] else { return Vec::new() };
+        let is_shared = |note: &&String| self.entries.iter().all(|(_, entry)| entry.notes.contains(note));
+        first.notes.iter().filter(is_shared).map(String::as_str).collect()
+    }
+
+    pub fn own_notes<'e>(&self, entry: &'e Entry) -> impl Iterator<Item = &'e String> {
+        entry.notes.iter().filter(|note| !self.notes.contains(&note.as_str()))
+    }
+}
+
+impl Entry<'_> {
+    pub fn sentence(&self) -> String {
+        let status = self.change.is_written_by_controller().then_some("status, written by the controller");
+        let asides: Vec<_> = [self.extent.as_str()].into_iter().filter(|text| !text.is_empty()).chain(status).collect();
+        if asides.is_empty() {
+            self.change.summary.clone()
+        } else {
+            format!("{} ({})", self.change.summary, asides.join("; "))
+        }
+    }
+
+    /// Where to edit. A line of a manifest matters only to someone who has to act on it.
+    pub fn origin(&self) -> Option<&Origin> {
+        let origin = origin(self.change.places.first()?);
+        (origin.rust().is_some() || origin.is_known() && self.change.verdict > Verdict::Safe).then_some(origin)
+    }
+}
+
+pub(super) fn places(diff: &Diff) -> impl Iterator<Item = &Place> {
+    diff.changes.iter().flat_map(|change| &change.places)
+}
+
+pub(super) fn origin(place: &Place) -> &Origin {
+    if place.origin.is_known() { &place.origin } else { &place.old_origin }
+}
+
+/// `v1`, or `v1alpha1 → v1` between a version and the one that replaces it.
+pub(super) fn version(place: &Place) -> Option<String> {
+    let version = place.version.as_ref()?;
+    Some(place.old_version.as_ref().map_or_else(|| version.clone(), |old| format!("{old} → {version}")))
+}
+
+/// The CRD, version and path of a place, as plain text.
+pub(super) fn address(place: &Place) -> String {
+    let parts = [Some(place.object.clone()), version(place), place.path.as_ref().map(ToString::to_string)];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// A CRD goes by its plural where that is unambiguous. The only CRD needs no name at all.
+fn short_names(diff: &Diff) -> HashMap<&str, &str> {
+    let mut by_plural = HashMap::<_, Vec<_>>::new();
+    for name in diff.crds.iter().filter(|_| diff.crds.len() > 1) {
+        by_plural.entry(name.split('.').next().unwrap_or(name)).or_default().push(name.as_str());
+    }
+    let named = by_plural.iter().flat_map(|(&plural, names)| {
+        names.iter().map(move |&name| (name, if names.len() == 1 { plural } else { name }))
+    });
+    named.collect()
+}
+
+fn extent(change: &Change, names: &HashMap<&str, &str>, with_versions: bool) -> String {
+    let mut crds = BTreeMap::<_, BTreeSet<_>>::new();
+    for place in &change.places {
+        crds.entry(names.get(place.object.as_str())).or_default().extend(version(place).filter(|_| with_versions));
+    }
+    let labels = crds.into_iter().map(|(name, versions)| {
+        let versions = versions.into_iter().collect::<Vec<_>>().join(", ");
+        format!("{} {versions}", name.unwrap_or(&"")).trim().to_owned()
+    });
+    match (change.places.len(), short_list(labels.filter(|label| !label.is_empty()).map(|label| code(&label)), 3)) {
+        (1, labels) if labels.is_empty() => labels,
+        (1, labels) => format!("in {labels}"),
+        (places, labels) if labels.is_empty() => count(places, "place"),
+        (places, labels) => format!("{places} places in {labels}"),
+    }
+}
+
+fn notes(change: &Change) -> Vec<String> {
+    let undecided = change.undecided.as_ref().map(|why| format!("Undecided: {}.", why.trim_end_matches('.')));
+    let unproven =
+        matches!(change.proof, Proof::NotFound).then(|| "No witness was found; the rule's verdict stands.".into());
+    change.notes.iter().cloned().chain(undecided).chain(unproven).collect()
+}
