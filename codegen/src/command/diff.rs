@@ -33,6 +33,13 @@ impl Side {
 }
 
 impl Options {
+    pub fn search_config_from(&mut self, _: &std::path::Path) {}
+
+    /// Applies unless `--config` names another file.
+    pub fn default_config(&mut self, file: &std::path::Path) {
+        self.config.get_or_insert_with(|| file.to_owned());
+    }
+
     /// Compares the sides, prints the report and applies the gate.
     pub fn run(&self, _old: Side, _new: Side, _: &mut Console) -> Result<Outcome> {
         Err(Error::new("this command is not built yet"))
