@@ -2,9 +2,11 @@
 
 mod github;
 mod sarif;
+mod sarif_stream;
 
 pub(crate) use github::github;
-pub(crate) use sarif::{RuleText, sarif};
+pub(crate) use sarif::{RuleText, result as sarif_result, sarif};
+pub(crate) use sarif_stream::{SARIF_OPENING, sarif_closing};
 
 use crate::origin::Origin;
 

@@ -28,7 +28,7 @@ pub(crate) fn sarif(annotations: &[Annotation], describe: impl Fn(&str) -> RuleT
     format!("{log:#}\n")
 }
 
-fn rule(id: &str, text: &RuleText) -> Value {
+pub(super) fn rule(id: &str, text: &RuleText) -> Value {
     json!({
         "id": id,
         "shortDescription": {"text": text.summary},
@@ -37,7 +37,7 @@ fn rule(id: &str, text: &RuleText) -> Value {
     })
 }
 
-fn result(annotation: &Annotation) -> Value {
+pub(crate) fn result(annotation: &Annotation) -> Value {
     let level = match annotation.level {
         Level::Error => "error",
         Level::Warning => "warning",
