@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Reports a diff as a job summary, a comment and annotations, and exits as `crdsmith diff` does.
+set -euo pipefail
+
+arguments=(
+  ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"}
+  ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"}
+  ${INPUT_RESOURCES:+"--resources=$INPUT_RESOURCES"}
+  ${INPUT_NAMESPACE:+"--namespace=$INPUT_NAMESPACE"}
+  -- "$INPUT_OLD" "$INPUT_NEW"
+)
+
+# Each job and NEW has a comment of its own, so that several diffs can report on one pull request.
+key=$(printf '%s\n' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$INPUT_NEW" | cksum | cut -d ' ' -f 1)
+marker="<!-- crdsmith $key -->"
+report=$RUNNER_TEMP/crdsmith-$key.md
+
+update_comment() {
+  local url
+  url=$(gh pr view "$PULL_REQUEST" --repo "$GITHUB_REPOSITORY" --json comments \
+    --jq "[.comments[] | select(.viewerDidAuthor and (.body | contains(\"$marker\")))][0].url // empty") || return
+  if [[ -n $url ]]; then
+    gh api --silent --method PATCH "repos/$GITHUB_REPOSITORY/issues/comments/${url##*-}" --field "body=@$report"
+  else
+    gh pr comment "$PULL_REQUEST" --repo "$GITHUB_REPOSITORY" --body-file "$report"
+  fi
+}
+
+status=0
+crdsmith diff --format markdown "${arguments[@]}" > "$report" || status=$?
+if ((status > 1)); then
+  # An earlier verdict must not stand for a revision that was never compared.
+  echo "## crdsmith could not compare the CRDs; the job's log says why" > "$report"
+fi
+printf '\n%s\n' "$marker" >> "$report"
+cat "$report" >> "$GITHUB_STEP_SUMMARY"
+echo "report=$report" >> "$GITHUB_OUTPUT"
+
+if [[ $INPUT_COMMENT == true && -n $PULL_REQUEST ]]; then
+  update_comment || echo "::warning title=crdsmith::Cannot comment. The token needs 'pull-requests: write', which forks lack."
+fi
+if ((status > 1)); then
+  exit "$status"
+fi
+crdsmith diff --format github "${arguments[@]}"
