@@ -53,7 +53,16 @@ pub struct Change {
     pub(crate) across_versions: bool,
     /// Values that OLD is thought to accept at the first place and NEW to refuse.
     pub(crate) hints: Vec<Value>,
+    /// Set while the rollback is risky only for being undecided.
+    pub(crate) rollback_doubt: Option<Doubt>,
     pub(crate) proof: Proof,
+}
+
+/// Why a direction of a change could not be decided, and values that may decide it.
+#[derive(Clone, Debug)]
+pub(crate) struct Doubt {
+    pub reason: String,
+    pub hints: Vec<Value>,
 }
 
 /// Where a change is.

@@ -1,8 +1,43 @@
-//! What changed between two sets of CRDs.
+//! What changed between two sets of CRDs, and what that does to their users.
 
 mod change;
+mod crd;
+mod finding;
+mod fold;
 mod rules;
+mod schema;
+mod shape;
+
+use std::collections::BTreeMap;
 
 pub use change::{Change, Diff, Verdict};
-pub(crate) use change::{Effect, Place, Proof, Witness};
+pub(crate) use change::{Doubt, Effect, Place, Proof, Witness};
+use finding::Findings;
 pub(crate) use rules::Rule;
+
+use crate::model::Definition;
+
+/// Pairs CRDs by name, judges each difference, and folds the places that share one.
+pub(crate) fn compare(old: &[Definition], new: &[Definition]) -> Diff {
+    let mut pairs = BTreeMap::<&str, (Option<&Definition>, Option<&Definition>)>::new();
+    for crd in old {
+        pairs.entry(crd.name()).or_default().0 = Some(crd);
+    }
+    for crd in new {
+        pairs.entry(crd.name()).or_default().1 = Some(crd);
+    }
+    let arrivals = pairs.values().filter(|(old, _)| old.is_none()).filter_map(|(_, new)| *new);
+    let arrivals: BTreeMap<_, _> = arrivals.map(|crd| (crd.spec.names.kind.as_str(), crd)).collect();
+
+    let mut findings = Findings::default();
+    for pair in pairs.values() {
+        match *pair {
+            (Some(old), Some(new)) => crd::compare(old, new, &mut findings),
+            (Some(old), None) => crd::removed(old, arrivals.get(old.spec.names.kind.as_str()).copied(), &mut findings),
+            (None, Some(new)) => crd::added(new, &mut findings),
+            (None, None) => {}
+        }
+    }
+    let crds = pairs.into_keys().map(str::to_owned).collect();
+    Diff { changes: fold::fold(findings.placed), reworded: findings.reworded, crds }
+}

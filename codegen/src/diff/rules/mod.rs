@@ -38,9 +38,13 @@ impl Rule {
         self.entry().title
     }
 
-    /// The usual verdicts on the upgrade and on the rollback.
+    pub fn usual_verdicts(self) -> (Verdict, Verdict) {
+        self.entry().verdicts
+    }
+
+    /// The usual verdicts on the upgrade and on the rollback, as words.
     pub fn verdicts(self) -> (&'static str, &'static str) {
-        let (upgrade, rollback) = self.entry().verdicts;
+        let (upgrade, rollback) = self.usual_verdicts();
         (upgrade.as_str(), rollback.as_str())
     }
 

@@ -1,0 +1,30 @@
+//! `default`.
+
+use super::site::Site;
+use super::values::canonical;
+use crate::diff::finding::{Finding, Judgement};
+use crate::diff::rules::Rule;
+use crate::prose::literal;
+
+pub(super) fn change(site: Site) -> Option<Finding> {
+    let subject = site.subject();
+    let (rule, summary) = match (&site.old.default, &site.new.default) {
+        (Some(old), Some(new)) if canonical(old) == canonical(new) => return None,
+        (Some(old), Some(new)) => {
+            (Rule::DefaultChanged, format!("{subject} defaults to {} instead of {}", literal(new), literal(old)))
+        }
+        (Some(old), None) => (Rule::DefaultRemoved, format!("{subject} no longer defaults to {}", literal(old))),
+        (None, new) => (Rule::DefaultAdded, format!("{subject} now defaults to {}", literal(new.as_ref()?))),
+    };
+    Some(Finding::judged(rule, site.both_ways(judge), summary))
+}
+
+pub(super) fn judge(site: Site) -> Judgement {
+    if site.new.default.is_none() && site.as_field().is_some_and(|(name, holder)| holder.requires(name)) {
+        Judgement::BREAKING
+    } else if site.is_watched() {
+        Judgement::undecided("a constraint around the field sees its default, and may refuse what it accepted")
+    } else {
+        Judgement::RISKY
+    }
+}

@@ -1,0 +1,27 @@
+//! Walks two schemas side by side and judges each difference in both directions.
+//!
+//! Every judge asks one question: what happens to the values that the first side accepts and stores whole?
+
+mod combinations;
+mod defaults;
+mod enums;
+mod fields;
+mod formula;
+mod keywords;
+mod merging;
+mod moves;
+mod numbers;
+mod renames;
+mod rules;
+mod site;
+mod sizes;
+mod strings;
+mod types;
+mod values;
+mod view;
+mod walk;
+
+pub(super) use keywords::unclassified;
+pub(super) use strings::PatternMemo;
+pub(super) use view::View;
+pub(super) use walk::{Found, Walked, walk};

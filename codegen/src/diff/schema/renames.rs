@@ -1,0 +1,51 @@
+//! Guesses which added field of an object replaces which removed one.
+
+use super::types::describe;
+use crate::diff::shape::Shapes;
+use crate::model::Schema;
+
+/// Every removed field is tried with every added one, and an object that changes this much is no rename.
+const MOST_PAIRS: usize = 2_500;
+const LIKELY: f64 = 0.6;
+
+type Field<'a> = (&'a str, &'a Schema);
+
+/// Pairs of an old and a new name, each name in at most one.
+pub(super) fn pair<'a>(removed: &[Field<'a>], added: &[Field<'a>], shapes: &mut Shapes) -> Vec<(&'a str, &'a str)> {
+    if removed.len().saturating_mul(added.len()) > MOST_PAIRS {
+        return Vec::new();
+    }
+    let is_lone = removed.len() == 1 && added.len() == 1;
+    let mut candidates = Vec::new();
+    for from in removed {
+        let scores = added.iter().map(|to| (likeness(*from, *to, is_lone, shapes), from.0, to.0));
+        candidates.extend(scores.filter(|(score, ..)| *score >= LIKELY));
+    }
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut pairs: Vec<(&str, &str)> = Vec::new();
+    for (_, from, to) in candidates {
+        if pairs.iter().all(|pair| pair.0 != from && pair.1 != to) {
+            pairs.push((from, to));
+        }
+    }
+    pairs
+}
+
+fn likeness((old_name, old): Field, (new_name, new): Field, is_lone: bool, shapes: &mut Shapes) -> f64 {
+    let fold = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+    let (old_name, new_name) = (fold(old_name), fold(new_name));
+    if old_name == new_name {
+        return 2.0;
+    }
+    if describe(old) != describe(new) {
+        return 0.0;
+    }
+    let wording = old.description.as_ref().zip(new.description.as_ref()).map(|(old, new)| strsim::sorensen_dice(old, new));
+    let is_part = old_name.len().min(new_name.len()) >= 4 && (old_name.contains(&new_name) || new_name.contains(&old_name));
+    let by_name = strsim::sorensen_dice(&old_name, &new_name).max(if is_part { LIKELY } else { 0.0 });
+    // Many unrelated fields are plain strings, but few share a whole object.
+    let is_telling = (is_lone && wording.is_none_or(|alike| alike > 0.5)) || old.properties.len() > 1;
+    let by_shape = if is_telling && shapes.of(old) == shapes.of(new) { LIKELY + by_name / 4.0 } else { 0.0 };
+    let by_wording = wording.filter(|alike| *alike > 0.85).unwrap_or(0.0) * 0.7 + by_name / 4.0;
+    by_name.max(by_shape).max(by_wording)
+}

@@ -1,0 +1,131 @@
+//! `x-kubernetes-validations`. What cannot be decided here is left to the search for a witness.
+
+use std::collections::BTreeMap;
+
+use super::site::Site;
+use super::types::Types;
+use super::values;
+use super::view::View;
+use crate::cel::{self, Condition};
+use crate::diff::finding::{Finding, Judgement};
+use crate::diff::rules::Rule;
+use crate::model::{CelRule, Schema, Step};
+use crate::prose::{code, short_list, shorten};
+
+pub(super) fn changes(site: Site) -> Vec<Finding> {
+    let Site { old, new, .. } = site;
+    let texts = |rules: &[CelRule]| {
+        let mut texts: Vec<_> = rules.iter().map(|rule| (rule.rule.clone(), rule.optional_old_self == Some(true))).collect();
+        texts.sort();
+        texts
+    };
+    if texts(&old.rules) == texts(&new.rules) {
+        return Vec::new();
+    }
+    let subject = site.subject();
+    let comparison = cel::compare(&old.rules, &new.rules);
+    let dropped = spell(&comparison.dropped.iter().collect::<Vec<_>>());
+    let each_dropped = by_rule(&comparison.dropped).into_iter().map(|(rule, conditions)| judge(site.reversed(), rule, &conditions));
+    let rollback = each_dropped.fold(Judgement::SAFE, Judgement::worst);
+
+    let mut findings = Vec::new();
+    for (rule, conditions) in by_rule(&comparison.added) {
+        let upgrade = judge(site, rule, &conditions);
+        let id = if upgrade.is_safe() { Rule::RuleHarmless } else { Rule::RuleTightened };
+        findings.push(Finding::judged(id, (upgrade, Judgement::SAFE), format!("{subject} must now meet {}", spell(&conditions))));
+    }
+    match &mut findings[..] {
+        [] if comparison.dropped.is_empty() => {
+            findings.push(Finding::new(Rule::ConstraintRestated, format!("the CEL rules of {subject} were rewritten")));
+        }
+        _ if comparison.dropped.is_empty() => {}
+        [only] => {
+            only.notes.push(format!("Before, it had to meet {dropped}."));
+            if only.upgrade.is_safe() && !rollback.is_safe() {
+                only.rule = Rule::RuleLoosened;
+            }
+            only.rollback = rollback;
+        }
+        _ => {
+            let summary = format!("{subject} no longer has to meet {dropped}");
+            findings.push(Finding::judged(Rule::RuleLoosened, (Judgement::SAFE, rollback), summary));
+        }
+    }
+    findings
+}
+
+/// Judges the `conditions` of NEW's rule at `index` that OLD's rules do not imply.
+fn judge(Site { old, new, .. }: Site, index: usize, conditions: &[&Condition]) -> Judgement {
+    let is_absent = |steps: &[Step]| is_never_set(old, new, steps);
+    let Some(rule) = new.rules.get(index) else { return Judgement::SAFE };
+    let mut open: Vec<_> = conditions.iter().filter(|condition| !condition.holds_without(&is_absent)).collect();
+    if !open.is_empty() {
+        let given: Vec<_> = old.rules.iter().cloned().chain(keywords_as_rules(old)).collect();
+        let unmet = cel::compare(&given, std::slice::from_ref(rule)).added;
+        open.retain(|condition| unmet.iter().any(|other| other.text == condition.text));
+    }
+    if open.is_empty() {
+        return Judgement::SAFE;
+    }
+    let only_rule = Schema { ty: new.ty, format: new.format.clone(), int_or_string: new.int_or_string, rules: vec![rule.clone()], ..Schema::default() };
+    let is_plain = !new.types().has(Types::OBJECT) && !new.types().has(Types::ARRAY) && !cel::facts(rule).uses_old_self;
+    let tried = if is_plain && old.rules.is_empty() { values::by_members(old, &only_rule) } else { None };
+    tried.unwrap_or_else(|| Judgement::undecided("the old schema is not known to imply the rule, and no value was found that fails it"))
+}
+
+/// Whether no object that OLD stores has a value at `steps`, even after NEW's defaults.
+fn is_never_set(old: View, new: View, steps: &[Step]) -> bool {
+    fn below<'a>(view: View<'a>, step: &Step) -> Option<View<'a>> {
+        match step {
+            Step::Field(name) => view.holder(name),
+            Step::Items if view.types().has(Types::ARRAY) => Some(view.item()),
+            Step::Items | Step::Values => view.rest().view(),
+        }
+    }
+    let Some((step, rest)) = steps.split_first() else { return false };
+    match (below(old, step), below(new, step)) {
+        (Some(old), Some(new)) => is_never_set(old, new, rest),
+        (None, new) => old.types() == Types::OBJECT && new.is_none_or(|field| field.default.is_none()),
+        (Some(_), None) => false,
+    }
+}
+
+/// What the node's plain keywords already promise, so that moving one into CEL is seen to be harmless.
+fn keywords_as_rules(node: View) -> Vec<CelRule> {
+    let mut rules = Vec::new();
+    let mut bound = |subject: &str, operator: &str, limit: Option<i64>| {
+        rules.extend(limit.map(|limit| format!("{subject} {operator} {limit}")));
+    };
+    let sizes = match node.types() {
+        Types::INTEGER => {
+            let [least, most] = [&node.minimum, &node.maximum].map(|limit| limit.as_ref()?.as_i64());
+            bound("self", if node.exclusive_minimum { ">" } else { ">=" }, least);
+            bound("self", if node.exclusive_maximum { "<" } else { "<=" }, most);
+            (None, None)
+        }
+        Types::STRING if node.format.is_none() => (node.min_length, node.max_length),
+        Types::ARRAY => (node.min_items, node.max_items),
+        _ => (None, None),
+    };
+    for size in ["self.size()", "size(self)"] {
+        bound(size, ">=", sizes.0);
+        bound(size, "<=", sizes.1);
+    }
+    let is_never_null = |name: &&String| node.property(name).is_some_and(|field| !field.nullable);
+    let is_identifier = |name: &&String| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric());
+    rules.extend(node.required.iter().filter(is_never_null).filter(is_identifier).map(|name| format!("has(self.{name})")));
+    rules.into_iter().map(|rule| CelRule { rule, ..CelRule::default() }).collect()
+}
+
+fn by_rule(conditions: &[Condition]) -> BTreeMap<usize, Vec<&Condition>> {
+    let mut grouped = BTreeMap::<_, Vec<_>>::new();
+    for condition in conditions {
+        grouped.entry(condition.rule).or_default().push(condition);
+    }
+    grouped
+}
+
+fn spell(conditions: &[&Condition]) -> String {
+    let one_line = |condition: &&Condition| code(&shorten(&condition.text.split_whitespace().collect::<Vec<_>>().join(" "), 120));
+    short_list(conditions.iter().map(one_line), 2)
+}
