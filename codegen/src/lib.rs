@@ -50,6 +50,8 @@ mod pattern;
 #[cfg(feature = "engine")]
 mod prose;
 #[cfg(feature = "engine")]
+mod proven;
+#[cfg(feature = "engine")]
 mod read;
 #[cfg(feature = "tasks")]
 mod reference;
@@ -72,4 +74,4 @@ mod witness;
 mod yaml;
 
 #[cfg(feature = "engine")]
-pub use {error::Error, model::Definition};
+pub use {error::Error, model::Definition, proven::diff};

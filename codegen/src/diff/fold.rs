@@ -16,7 +16,8 @@ pub(super) fn fold(placed: Vec<Placed>) -> Vec<Change> {
         let verdicts = (finding.upgrade.verdict, finding.upgrade.undecided.is_some(), finding.rollback.verdict);
         let words = (finding.summary.clone(), finding.notes.clone(), finding.steps.clone());
         let key = (finding.rule, verdicts, words, surroundings, place.old_version.is_some());
-        match changes.get_mut(*indices.entry(key).or_insert(changes.len())) {
+        let index = *indices.entry(key).or_insert(changes.len());
+        match changes.get_mut(index) {
             Some(change) => change.places.push(place),
             None => changes.push(first(finding, place)),
         }

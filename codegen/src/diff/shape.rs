@@ -38,10 +38,14 @@ impl Shapes {
             all_of, any_of, one_of, not, rules,
         } = schema;
         let hasher = &mut FixedState::default().build_hasher();
-        (ty, format, default, nullable, allowed, int_or_string, preserve_unknown_fields, embedded_resource).hash(hasher);
-        [minimum, maximum, multiple_of].map(|bound| bound.as_ref().and_then(Number::as_f64).map(f64::to_bits)).hash(hasher);
+        (ty, format, default, nullable, allowed, int_or_string, preserve_unknown_fields, embedded_resource)
+            .hash(hasher);
+        [minimum, maximum, multiple_of]
+            .map(|bound| bound.as_ref().and_then(Number::as_f64).map(f64::to_bits))
+            .hash(hasher);
         (exclusive_minimum, exclusive_maximum, min_length, max_length, pattern).hash(hasher);
-        (min_items, max_items, unique_items, list_type, list_map_keys, min_properties, max_properties, map_type).hash(hasher);
+        (min_items, max_items, unique_items, list_type, list_map_keys, min_properties, max_properties, map_type)
+            .hash(hasher);
         required.iter().map(hash).fold(0, u64::wrapping_add).hash(hasher);
         for rule in rules {
             (&rule.rule, rule.optional_old_self).hash(hasher);

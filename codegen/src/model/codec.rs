@@ -50,6 +50,11 @@ pub(super) fn keep(extras: &mut Extras, key: &mut String, node: &Node, kind: Ext
     extras.0.push(Extra { key: std::mem::take(key), value: node.to_value(), kind, origin: file.with_line(node.line) });
 }
 
+/// kubectl sends `5.0` as `5`.
+fn whole(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() < i64::MAX as f64).then_some(number as i64)
+}
+
 macro_rules! scalar {
     ($ty:ty, $expected:literal, $pattern:pat => $decoded:expr $(, $extra:item)*) => {
         impl Codec for $ty {
@@ -69,7 +74,7 @@ macro_rules! scalar {
 }
 
 scalar!(bool, "true or false", Data::Bool(flag) => Some(*flag), fn is_unset(&self) -> bool { !self });
-scalar!(i64, "an integer", Data::Number(number) => number.as_i64());
+scalar!(i64, "an integer", Data::Number(number) => number.as_i64().or_else(|| whole(number.as_f64()?)));
 scalar!(Number, "a number", Data::Number(number) => Some(number.clone()));
 scalar!(
     String, "a string", Data::String(text) => Some(std::mem::take(text)),
@@ -134,7 +139,7 @@ impl<T: Codec> Codec for Box<T> {
     }
 }
 
-impl<T: Codec> Codec for Vec<T> {
+impl<T: Codec + Default> Codec for Vec<T> {
     const EXPECTED: &'static str = match T::EXPECTED.as_bytes() {
         b"a string" => "a list of strings",
         b"an object" => "a list of objects",
@@ -143,10 +148,9 @@ impl<T: Codec> Codec for Vec<T> {
 
     fn decode(node: &mut Node, file: &Origin) -> Option<Self> {
         let Data::List(items) = &mut node.data else { return None };
-        if !items.iter().all(T::fits) {
-            return None;
-        }
-        items.iter_mut().map(|item| T::decode(item, file)).collect()
+        // Go decodes a null item to an empty one.
+        let fits = items.iter().all(|item| item.is_null() || T::fits(item));
+        fits.then(|| items.iter_mut().map(|item| T::decode(item, file).unwrap_or_default()).collect())
     }
 
     fn encode(&self) -> Value {

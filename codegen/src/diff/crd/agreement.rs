@@ -23,14 +23,24 @@ impl Pair<'_, '_> {
             let was_pruned = |path: &Path| before.get(name).is_some_and(|(_, paths)| paths.get(path) == Some(&true));
             let was_served = old.version(name).filter(|earlier| earlier.served).and_then(Version::root);
             let was_stored = |path: &Path| was_served.is_some_and(|root| root.at(path).is_some()) && !was_pruned(path);
-            let (lost, others): (Vec<_>, Vec<_>) = paths.iter().partition(|(path, is_pruned)| **is_pruned && was_stored(path));
+            let (lost, others): (Vec<_>, Vec<_>) =
+                paths.iter().partition(|(path, is_pruned)| **is_pruned && was_stored(path));
             let lost: Vec<_> = lost.into_iter().map(|(path, _)| path).collect();
-            let others: Vec<_> = others.into_iter().map(|(path, _)| path).filter(|path| !known.contains(path)).collect();
+            let others: Vec<_> =
+                others.into_iter().map(|(path, _)| path).filter(|path| !known.contains(path)).collect();
             let [served, stored] = [name, storage.name.as_str()].map(code);
             let spell = |paths: &[&Path]| short_list(paths.iter().map(|path| code(&path.to_string())), 3);
             let findings = [
-                (&lost, Rule::VersionsLoseFields, format!("{served} accepts {}, which the storage version {stored} prunes", spell(&lost))),
-                (&others, Rule::VersionsDisagree, format!("{served} and {stored} now differ at {}, with no webhook", spell(&others))),
+                (
+                    &lost,
+                    Rule::VersionsLoseFields,
+                    format!("{served} accepts {}, which the storage version {stored} prunes", spell(&lost)),
+                ),
+                (
+                    &others,
+                    Rule::VersionsDisagree,
+                    format!("{served} and {stored} now differ at {}, with no webhook", spell(&others)),
+                ),
             ];
             for (paths, rule, summary) in findings.into_iter().filter(|(paths, ..)| !paths.is_empty()) {
                 let path = paths.first().filter(|_| rule == Rule::VersionsLoseFields).map(|path| (*path).clone());
@@ -48,7 +58,10 @@ fn disagreements<'a>(crd: &'a Definition, findings: &mut Findings) -> BTreeMap<&
         let mut paths = Disagreements::new();
         for found in schema::walk(View::root(crd, version), View::root(crd, storage), findings).found {
             let Finding { rule, upgrade, rollback, .. } = found.finding;
-            let prunes = matches!(rule, Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved | Rule::MapToStruct | Rule::PreserveRemoved);
+            let prunes = matches!(
+                rule,
+                Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved | Rule::MapToStruct | Rule::PreserveRemoved
+            );
             if !upgrade.is_safe() || !rollback.is_safe() {
                 *paths.entry(found.path).or_default() |= prunes;
             }

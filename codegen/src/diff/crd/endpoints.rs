@@ -16,7 +16,8 @@ impl Pair<'_, '_> {
             self.report_in(&new.name, finding, if origin.is_known() { origin } else { &new.origin });
         }
         self.columns(old, new);
-        let others = selectable_fields(old, new).into_iter().chain(unclassified(extras(old), extras(new), "the version"));
+        let others =
+            selectable_fields(old, new).into_iter().chain(unclassified(extras(old), extras(new), "the version"));
         for finding in others {
             self.report_in(&new.name, finding, &new.origin);
         }
@@ -32,7 +33,8 @@ impl Pair<'_, '_> {
         }
         for (heading, column) in &after {
             let earlier = before.get(heading);
-            self.findings.reworded += usize::from(earlier.is_some_and(|earlier| earlier.description != column.description));
+            self.findings.reworded +=
+                usize::from(earlier.is_some_and(|earlier| earlier.description != column.description));
             let finding = match earlier {
                 Some(earlier) => column_change(earlier, column),
                 None => Some(Finding::new(Rule::ColumnAdded, format!("the column {} was added", code(&column.name)))),
@@ -44,7 +46,8 @@ impl Pair<'_, '_> {
             headings.filter(|heading| before.contains_key(heading) && after.contains_key(heading))
         });
         if !old_order.eq(new_order) {
-            let finding = Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), "the columns were reordered");
+            let finding =
+                Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), "the columns were reordered");
             self.report_in(&new.name, finding, &new.origin);
         }
     }
@@ -52,7 +55,9 @@ impl Pair<'_, '_> {
 
 fn status(old: &Version, new: &Version) -> Option<Finding> {
     match (old.has_status_subresource(), new.has_status_subresource()) {
-        (false, true) => Some(Finding::new(Rule::StatusSubresourceAdded, "`status` can now be written only through its subresource")),
+        (false, true) => {
+            Some(Finding::new(Rule::StatusSubresourceAdded, "`status` can now be written only through its subresource"))
+        }
         (true, false) => Some(Finding::new(Rule::StatusSubresourceRemoved, "the status subresource was removed")),
         _ => None,
     }
@@ -72,9 +77,10 @@ fn scale(old: &Version, new: &Version) -> Option<Finding> {
             let judgements = (Judgement::BREAKING, judge_scale(scale, new, old));
             Some(Finding::judged(Rule::ScaleRemoved, judgements, "the scale subresource was removed"))
         }
-        (Some(old), Some(new)) if paths(old) != paths(new) => {
-            Some(Finding::new(Rule::ScaleChanged, format!("the scale subresource uses {} instead of {}", paths(new), paths(old))))
-        }
+        (Some(old), Some(new)) if paths(old) != paths(new) => Some(Finding::new(
+            Rule::ScaleChanged,
+            format!("the scale subresource uses {} instead of {}", paths(new), paths(old)),
+        )),
         _ => None,
     }
 }
@@ -93,7 +99,13 @@ fn column_change(old: &Column, new: &Column) -> Option<Finding> {
     let Column { origin: _, extras: _, name: _, description: _, ty, format, priority, json_path } = old;
     let name = code(&new.name);
     if (json_path, ty) != (&new.json_path, &new.ty) {
-        let summary = format!("the column {name} shows the {} at {} instead of the {} at {}", code(&new.ty), code(&new.json_path), code(ty), code(json_path));
+        let summary = format!(
+            "the column {name} shows the {} at {} instead of the {} at {}",
+            code(&new.ty),
+            code(&new.json_path),
+            code(ty),
+            code(json_path)
+        );
         return Some(Finding::new(Rule::ColumnChanged, summary));
     }
     ((format, priority.unwrap_or(0)) != (&new.format, new.priority.unwrap_or(0))).then(|| {
@@ -103,9 +115,14 @@ fn column_change(old: &Column, new: &Column) -> Option<Finding> {
 }
 
 fn selectable_fields(old: &Version, new: &Version) -> Vec<Finding> {
-    let [before, after] = [old, new].map(|version| version.selectable_fields.iter().map(|field| &field.json_path).collect::<BTreeSet<_>>());
+    let [before, after] = [old, new]
+        .map(|version| version.selectable_fields.iter().map(|field| &field.json_path).collect::<BTreeSet<_>>());
     let finding = |path: &&String| {
-        let (rule, is) = if after.contains(path) { (Rule::SelectableFieldAdded, "now") } else { (Rule::SelectableFieldRemoved, "no longer") };
+        let (rule, is) = if after.contains(path) {
+            (Rule::SelectableFieldAdded, "now")
+        } else {
+            (Rule::SelectableFieldRemoved, "no longer")
+        };
         Finding::new(rule, format!("{} is {is} selectable", code(path)))
     };
     before.symmetric_difference(&after).map(finding).collect()

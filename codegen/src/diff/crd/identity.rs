@@ -12,16 +12,25 @@ use crate::model::{Definition, Extras, Names, Spec};
 use crate::prose::{code, list, literal};
 
 /// Keys that a cluster or an installer adds, and that say nothing of a release.
-const BOOKKEEPING: [&str; 5] =
-    ["kubectl.kubernetes.io/", "meta.helm.sh/", "argocd.argoproj.io/tracking-id", "kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/"];
+const BOOKKEEPING: [&str; 5] = [
+    "kubectl.kubernetes.io/",
+    "meta.helm.sh/",
+    "argocd.argoproj.io/tracking-id",
+    "kustomize.toolkit.fluxcd.io/name",
+    "helm.toolkit.fluxcd.io/",
+];
 
 impl Pair<'_, '_> {
     pub(super) fn identity(&mut self) {
         let (old, new) = (self.old, self.new);
-        let Spec { origin: _, versions: _, conversion: _, group, names, scope, preserve_unknown_fields, extras: _ } = &old.spec;
+        let Spec { origin: _, versions: _, conversion: _, group, names, scope, preserve_unknown_fields, extras: _ } =
+            &old.spec;
         if *scope != new.spec.scope {
             let [from, to] = [*scope, new.spec.scope].map(|scope| scope.map_or("none", |scope| scope.as_str()));
-            self.report(Finding::new(Rule::ScopeChanged, format!("the scope changed from {from} to {to}")), &new.spec.origin);
+            self.report(
+                Finding::new(Rule::ScopeChanged, format!("the scope changed from {from} to {to}")),
+                &new.spec.origin,
+            );
         }
         self.name(Rule::KindChanged, "group", group, &new.spec.group);
         self.names(names, &new.spec.names);
@@ -30,8 +39,11 @@ impl Pair<'_, '_> {
             self.pruning();
         }
         if old.legacy != new.legacy {
-            let (to, judgements) =
-                if new.legacy { ("v1beta1", (Judgement::RISKY, Judgement::SAFE)) } else { ("v1", (Judgement::SAFE, Judgement::RISKY)) };
+            let (to, judgements) = if new.legacy {
+                ("v1beta1", (Judgement::RISKY, Judgement::SAFE))
+            } else {
+                ("v1", (Judgement::SAFE, Judgement::RISKY))
+            };
             let summary = format!("the CRD is now written for `apiextensions.k8s.io/{to}`");
             self.report(Finding::judged(Rule::CrdApiChanged, judgements, summary), &new.origin);
         }
@@ -48,10 +60,13 @@ impl Pair<'_, '_> {
             self.name(Rule::NameRemoved, "singular", &old.singular_or_default(), &new.singular_or_default());
             self.name(Rule::NameRemoved, "list kind", &old.list_kind_or_default(), &new.list_kind_or_default());
         }
-        for (what, before, after) in [("short name", short_names, &new.short_names), ("category", categories, &new.categories)] {
+        for (what, before, after) in
+            [("short name", short_names, &new.short_names), ("category", categories, &new.categories)]
+        {
             let [before, after] = [before, after].map(|names| names.iter().collect::<BTreeSet<_>>());
             for name in before.symmetric_difference(&after) {
-                let (rule, was) = if after.contains(name) { (Rule::NameAdded, "added") } else { (Rule::NameRemoved, "removed") };
+                let (rule, was) =
+                    if after.contains(name) { (Rule::NameAdded, "added") } else { (Rule::NameRemoved, "removed") };
                 self.report(Finding::new(rule, format!("the {what} {} was {was}", code(name))), &new.origin);
             }
         }
@@ -69,7 +84,9 @@ impl Pair<'_, '_> {
         let summary = match (webhook(self.old), webhook(self.new)) {
             (None, Some(_)) => "a webhook now converts between versions".to_owned(),
             (Some(_), None) => "no webhook converts between versions any more".to_owned(),
-            (Some(old), Some(new)) if old != new => format!("the conversion webhook is {} instead of {}", code(&new), code(&old)),
+            (Some(old), Some(new)) if old != new => {
+                format!("the conversion webhook is {} instead of {}", code(&new), code(&old))
+            }
             _ => return,
         };
         let origin = self.new.spec.conversion.as_ref().map_or(&self.new.origin, |conversion| &conversion.origin);
@@ -78,11 +95,14 @@ impl Pair<'_, '_> {
 
     /// A CRD whose every object keeps unknown fields prunes nothing either.
     fn pruning(&mut self) {
-        let prunes = |crd: &Definition| crd.spec.versions.iter().any(|version| View::root(crd, version).prunes_anywhere());
+        let prunes =
+            |crd: &Definition| crd.spec.versions.iter().any(|version| View::root(crd, version).prunes_anywhere());
         let finding = if self.new.spec.preserve_unknown_fields {
-            prunes(self.old).then(|| Finding::new(Rule::PruningDisabled, "fields that the schema does not declare are now stored"))
+            prunes(self.old)
+                .then(|| Finding::new(Rule::PruningDisabled, "fields that the schema does not declare are now stored"))
         } else {
-            prunes(self.new).then(|| Finding::new(Rule::PruningEnabled, "fields that the schema does not declare are now pruned"))
+            prunes(self.new)
+                .then(|| Finding::new(Rule::PruningEnabled, "fields that the schema does not declare are now pruned"))
         };
         finding.into_iter().for_each(|finding| self.report(finding, &self.new.spec.origin));
     }
@@ -101,7 +121,10 @@ impl Pair<'_, '_> {
                     (_, Some(value)) => format!("is now {}", literal(value)),
                     (_, None) => "was removed".to_owned(),
                 };
-                self.report(Finding::new(Rule::MetadataChanged, format!("the {what} {} {change}", code(key))), &self.new.origin);
+                self.report(
+                    Finding::new(Rule::MetadataChanged, format!("the {what} {} {change}", code(key))),
+                    &self.new.origin,
+                );
             }
         }
     }
@@ -116,7 +139,13 @@ fn webhook(crd: &Definition) -> Option<String> {
     let webhook = crd.spec.conversion.as_ref().filter(|_| crd.has_webhook())?.webhook.clone().unwrap_or_default();
     let client = webhook.client_config.unwrap_or_default();
     let address = client.url.or(client.service.map(|service| {
-        format!("{}/{}:{}{}", service.namespace, service.name, service.port.unwrap_or(443), service.path.unwrap_or_default())
+        format!(
+            "{}/{}:{}{}",
+            service.namespace,
+            service.name,
+            service.port.unwrap_or(443),
+            service.path.unwrap_or_default()
+        )
     }));
     Some(format!("{} ({})", address.unwrap_or_default(), list(&webhook.conversion_review_versions)))
 }

@@ -15,9 +15,14 @@ pub(super) fn steps(old: &Definition, new: &Definition, removed: &Version, succe
              clients have to move."
         )),
         (!is_bridged).then(|| format!("Install a release that has both {gone} and {stored}, and stores {stored}.")),
-        successor.filter(|_| removed.served).map(|successor| format!("Move manifests and clients to {}.", code(&successor.name))),
+        successor
+            .filter(|_| removed.served)
+            .map(|successor| format!("Move manifests and clients to {}.", code(&successor.name))),
         Some("Store every object again: `kubectl get NAME -A -o json | kubectl replace -f -`.".to_owned()),
-        Some(format!("Run {}.", code(&format!("kubectl patch crd NAME --subresource=status --type=merge -p '{patch}'")))),
+        Some(format!(
+            "Run {}.",
+            code(&format!("kubectl patch crd NAME --subresource=status --type=merge -p '{patch}'"))
+        )),
         Some("Apply the new CRD.".to_owned()),
     ];
     steps.into_iter().flatten().collect()

@@ -73,7 +73,8 @@ impl Pair<'_, '_> {
         let (origin, old_origin) = found.origins();
         let surroundings = found.surroundings(&mut self.findings.shapes);
         let old_version = (old.name != new.name).then(|| old.name.clone());
-        let place = Place { path: Some(found.path), old_version, ..place(self.new, Some(&new.name), &origin, &old_origin) };
+        let place =
+            Place { path: Some(found.path), old_version, ..place(self.new, Some(&new.name), &origin, &old_origin) };
         self.findings.placed.push(Placed { finding: found.finding, place, surroundings });
     }
 }

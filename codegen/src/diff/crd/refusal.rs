@@ -23,7 +23,8 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     for problem in refusals.into_iter().filter(|problem| !known.contains(&identity(problem))) {
         let finding = Finding::new(Rule::CrdRefused, format!("the server refuses the CRD: {}", problem.message));
         let old_origin = old.map(|old| old.origin.clone()).unwrap_or_default();
-        let place = Place { path: problem.path, ..place(new, problem.version.as_deref(), &problem.origin, &old_origin) };
+        let place =
+            Place { path: problem.path, ..place(new, problem.version.as_deref(), &problem.origin, &old_origin) };
         findings.push(finding.note(problem.remedy.map(|remedy| format!("To fix it, {remedy}."))), place);
     }
 }

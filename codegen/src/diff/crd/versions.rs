@@ -51,10 +51,18 @@ impl<'a> Pair<'_, 'a> {
     fn version(&mut self, old: &'a Version, new: &'a Version) -> Seen {
         let name = code(&new.name);
         if new.served && !old.served {
-            self.report_in(&new.name, Finding::new(Rule::VersionServed, format!("version {name} is now served")), &new.origin);
+            self.report_in(
+                &new.name,
+                Finding::new(Rule::VersionServed, format!("version {name} is now served")),
+                &new.origin,
+            );
         }
         if old.deprecated != new.deprecated {
-            let (rule, is) = if new.deprecated { (Rule::VersionDeprecated, "now") } else { (Rule::VersionUndeprecated, "no longer") };
+            let (rule, is) = if new.deprecated {
+                (Rule::VersionDeprecated, "now")
+            } else {
+                (Rule::VersionUndeprecated, "no longer")
+            };
             self.report_in(&new.name, Finding::new(rule, format!("version {name} is {is} deprecated")), &new.origin);
         } else {
             self.findings.reworded += usize::from(old.deprecation_warning != new.deprecation_warning);
@@ -72,11 +80,14 @@ impl<'a> Pair<'_, 'a> {
         let name = code(&old.name);
         let mut finding = match unserved {
             Some(_) => Finding::new(Rule::VersionUnserved, format!("version {name} is no longer served")),
-            None if is_stored(self.old, old) => {
-                Finding::new(Rule::StorageVersionRemoved, format!("version {name} was removed, though objects are stored in it"))
-            }
+            None if is_stored(self.old, old) => Finding::new(
+                Rule::StorageVersionRemoved,
+                format!("version {name} was removed, though objects are stored in it"),
+            ),
             None if old.served => Finding::new(Rule::VersionRemoved, format!("version {name} was removed")),
-            None => Finding::new(Rule::UnservedVersionRemoved, format!("version {name}, which was not served, was removed")),
+            None => {
+                Finding::new(Rule::UnservedVersionRemoved, format!("version {name}, which was not served, was removed"))
+            }
         };
         if unserved.is_none() {
             finding.upgrade = judge_removal(self.old, old);
@@ -87,7 +98,10 @@ impl<'a> Pair<'_, 'a> {
             let found = self.schemas(old, successor).found;
             let total = found.len();
             let is_news = |found: &schema::Found| !seen.contains(&(found.finding.rule, found.path.clone()));
-            breaks = found.into_iter().filter(|found| found.finding.upgrade.verdict == Verdict::Breaking && is_news(found)).collect();
+            breaks = found
+                .into_iter()
+                .filter(|found| found.finding.upgrade.verdict == Verdict::Breaking && is_news(found))
+                .collect();
             finding.notes.push(comparison_note(successor, total, breaks.len()));
         }
         self.report_in(&old.name, finding, unserved.map_or(&self.new.spec.origin, |version| &version.origin));
@@ -125,7 +139,11 @@ fn comparison_note(successor: &Version, differences: usize, listed: usize) -> St
     let name = code(&successor.name);
     match (differences, listed) {
         (0, _) => format!("Its successor {name} has the same schema."),
-        (_, 0) => format!("Its successor {name} differs in {}, with no further known break.", count(differences, "place")),
-        _ => format!("Its successor {name} differs in {}; those that break are listed too.", count(differences, "place")),
+        (_, 0) => {
+            format!("Its successor {name} differs in {}, with no further known break.", count(differences, "place"))
+        }
+        _ => {
+            format!("Its successor {name} differs in {}; those that break are listed too.", count(differences, "place"))
+        }
     }
 }

@@ -74,7 +74,8 @@ impl<'a> Logic<'_, 'a> {
             return self.constraint(schema.clone(), node, fields);
         }
         let mut parts = vec![self.branches(schema, node, fields)];
-        let mut plain = Schema { all_of: Vec::new(), any_of: Vec::new(), one_of: Vec::new(), not: None, ..schema.clone() };
+        let mut plain =
+            Schema { all_of: Vec::new(), any_of: Vec::new(), one_of: Vec::new(), not: None, ..schema.clone() };
         if node.types() == Types::OBJECT {
             for name in std::mem::take(&mut plain.required) {
                 parts.push(self.is_set(node, fields, &name));
@@ -90,7 +91,9 @@ impl<'a> Logic<'_, 'a> {
     }
 
     fn branches(&mut self, schema: &Schema, node: View<'a>, fields: &[String]) -> Formula {
-        let mut each = |branches: &[Schema]| -> Vec<_> { branches.iter().map(|branch| self.schema(branch, node, fields)).collect() };
+        let mut each = |branches: &[Schema]| -> Vec<_> {
+            branches.iter().map(|branch| self.schema(branch, node, fields)).collect()
+        };
         let mut parts = each(&schema.all_of);
         if !schema.any_of.is_empty() && !only_restates_types(&schema.any_of, node) {
             parts.push(Formula::any(each(&schema.any_of)));
@@ -148,7 +151,8 @@ impl<'a> Logic<'_, 'a> {
     fn is_met(&self, plain: &Schema, node: View) -> bool {
         let site = Site::new(node, node.with(plain), &[], self.site.patterns);
         let unjudged = Schema { allowed: Vec::new(), pattern: None, format: None, multiple_of: None, ..plain.clone() };
-        let unjudged = Schema { minimum: None, maximum: None, exclusive_minimum: false, exclusive_maximum: false, ..unjudged };
+        let unjudged =
+            Schema { minimum: None, maximum: None, exclusive_minimum: false, exclusive_maximum: false, ..unjudged };
         let unjudged = Schema { min_length: None, max_length: None, min_items: None, max_items: None, ..unjudged };
         let judges: [fn(Site) -> Judgement; 8] = [
             enums::judge,
@@ -167,9 +171,10 @@ impl<'a> Logic<'_, 'a> {
     fn is_about_presence(&self, atoms: &std::collections::BTreeSet<usize>) -> bool {
         let old = self.site.old;
         let is_free = old.rules.is_empty() && old.min_properties.or(old.max_properties).is_none();
-        is_free && self.atoms.iter().all(|((fields, constraint), atom)| {
-            !atoms.contains(atom) || (constraint.is_none() && fields.len() == 1)
-        })
+        is_free
+            && self.atoms.iter().all(|((fields, constraint), atom)| {
+                !atoms.contains(atom) || (constraint.is_none() && fields.len() == 1)
+            })
     }
 }
 

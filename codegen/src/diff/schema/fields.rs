@@ -22,16 +22,24 @@ impl<'a> Walker<'_, 'a> {
             || new.additional_properties.is_some()
             || !old.is_crd_wide(new);
         let reshaped = match (old_rest, new_rest) {
-            (Rest::Map(_), Rest::Pruned | Rest::Refused) => Some((Rule::MapToStruct, "is no longer a map, and keeps only its declared fields")),
+            (Rest::Map(_), Rest::Pruned | Rest::Refused) => {
+                Some((Rule::MapToStruct, "is no longer a map, and keeps only its declared fields"))
+            }
             (Rest::Pruned | Rest::Refused, Rest::Map(_)) => Some((Rule::StructToMap, "is now a map")),
             (Rest::Kept(_), Rest::Pruned) if is_own => Some((Rule::PreserveRemoved, "no longer keeps unknown fields")),
             (Rest::Pruned, Rest::Kept(_)) if is_own => Some((Rule::PreserveAdded, "now keeps unknown fields")),
-            (Rest::Kept(_) | Rest::Pruned, Rest::Refused) => Some((Rule::UnknownFieldsRefused, "now refuses unknown fields")),
-            (Rest::Refused, Rest::Kept(_) | Rest::Pruned) => Some((Rule::UnknownFieldsAllowed, "no longer refuses unknown fields")),
+            (Rest::Kept(_) | Rest::Pruned, Rest::Refused) => {
+                Some((Rule::UnknownFieldsRefused, "now refuses unknown fields"))
+            }
+            (Rest::Refused, Rest::Kept(_) | Rest::Pruned) => {
+                Some((Rule::UnknownFieldsAllowed, "no longer refuses unknown fields"))
+            }
             _ => None,
         };
         match reshaped.map(|(rule, what)| Finding::new(rule, format!("{} {what}", subject()))) {
-            Some(finding) if old.is_leaf() || new.is_leaf() || matches!(finding.rule, Rule::MapToStruct | Rule::StructToMap) => {
+            Some(finding)
+                if old.is_leaf() || new.is_leaf() || matches!(finding.rule, Rule::MapToStruct | Rule::StructToMap) =>
+            {
                 self.absorbing(finding, old, new, |walker| walker.fields(old, new));
             }
             finding => {
@@ -39,7 +47,8 @@ impl<'a> Walker<'_, 'a> {
                 self.fields(old, new);
             }
         }
-        let declares = |view: View| matches!(view.additional_properties, Some(Additional::Schema(_) | Additional::Allowed(true)));
+        let declares =
+            |view: View| matches!(view.additional_properties, Some(Additional::Schema(_) | Additional::Allowed(true)));
         if let (Some(old_values), Some(new_values)) = (old_rest.view(), new_rest.view())
             && (declares(old) || declares(new))
         {
@@ -53,8 +62,13 @@ impl<'a> Walker<'_, 'a> {
             fields.filter(|(name, _)| other.holder(name).is_none()).collect()
         };
         let has_same_names = old.properties.keys().eq(new.properties.keys());
-        let renamed = if has_same_names { Vec::new() } else { renames::pair(&only_in(old, new), &only_in(new, old), self.shapes) };
-        let only_new = new.schema.properties.keys().filter(|name| !has_same_names && !old.properties.contains_key(*name));
+        let renamed = if has_same_names {
+            Vec::new()
+        } else {
+            renames::pair(&only_in(old, new), &only_in(new, old), self.shapes)
+        };
+        let only_new =
+            new.schema.properties.keys().filter(|name| !has_same_names && !old.properties.contains_key(*name));
         for name in old.schema.properties.keys().chain(only_new) {
             if let Some((_, to)) = renamed.iter().find(|(from, _)| from == name) {
                 self.renamed(old, new, name, to);
@@ -77,12 +91,18 @@ impl<'a> Walker<'_, 'a> {
             (Some(from), Some(to)) => {
                 let found = self.aside(|walker| walker.node(from, to));
                 let worst = |a: (Judgement, Judgement), b: Finding| (a.0.worst(b.upgrade), a.1.worst(b.rollback));
-                let judgements = found.into_iter().map(|found| found.finding).fold((Judgement::SAFE, Judgement::SAFE), worst);
+                let judgements =
+                    found.into_iter().map(|found| found.finding).fold((Judgement::SAFE, Judgement::SAFE), worst);
                 let finding = if new.field(name).is_some() {
-                    let summary = format!("{} ({}) was declared where undeclared fields are stored", quoted(), describe(&to));
+                    let summary =
+                        format!("{} ({}) was declared where undeclared fields are stored", quoted(), describe(&to));
                     Finding::judged(Rule::FieldDeclared, judgements, summary).note(old.why_it_keeps_unknown_fields())
                 } else {
-                    Finding::judged(Rule::FieldUndeclared, judgements, format!("{} is no longer declared, but still stored", quoted()))
+                    Finding::judged(
+                        Rule::FieldUndeclared,
+                        judgements,
+                        format!("{} is no longer declared, but still stored", quoted()),
+                    )
                 };
                 self.report(finding, old.field(name), new.field(name));
             }
@@ -117,11 +137,17 @@ impl<'a> Walker<'_, 'a> {
     /// A field that only one side stores has had its finding.
     fn requirement(&mut self, old: View<'a>, new: View<'a>, name: &'a str) {
         let (from, to) = (old.holder(name), new.holder(name));
-        if (from.is_some() != to.is_some() && old.property(name).or(new.property(name)).is_some()) || old.demands(name) == new.demands(name) {
+        if (from.is_some() != to.is_some() && old.property(name).or(new.property(name)).is_some())
+            || old.demands(name) == new.demands(name)
+        {
             return;
         }
         let judgements = self.site(old, new).both_ways(|site| judge_requirement(site, name));
-        let (rule, is) = if new.requires(name) { (Rule::FieldMadeRequired, "is now") } else { (Rule::FieldMadeOptional, "is no longer") };
+        let (rule, is) = if new.requires(name) {
+            (Rule::FieldMadeRequired, "is now")
+        } else {
+            (Rule::FieldMadeOptional, "is no longer")
+        };
         let finding = Finding::judged(rule, judgements, format!("{} {is} required", code(name)));
         self.at(Frame { old, new, hop: Hop::Field(name) }, |walker| walker.report(finding, from, to));
     }

@@ -53,7 +53,8 @@ impl Formula {
 
     pub fn implies(self, conclusion: Self) -> Implication {
         let premises = self.conjuncts();
-        let conclusion = Self::all(conclusion.conjuncts().into_iter().filter(|part| premises.binary_search(part).is_err()));
+        let conclusion =
+            Self::all(conclusion.conjuncts().into_iter().filter(|part| premises.binary_search(part).is_err()));
         let mut atoms = conclusion.atoms();
         // A premise about other atoms cannot help, and would only enlarge the table.
         let mut relevant = Vec::new();

@@ -43,7 +43,8 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
         (*map_type != new.map_type, merging::map),
         ((all_of, any_of, one_of, not) != (&new.all_of, &new.any_of, &new.one_of, &new.not), combinations::change),
     ];
-    let mut findings: Vec<_> = judges.iter().filter(|(differs, _)| *differs).filter_map(|(_, judge)| judge(site)).collect();
+    let mut findings: Vec<_> =
+        judges.iter().filter(|(differs, _)| *differs).filter_map(|(_, judge)| judge(site)).collect();
     if *rules != new.rules {
         findings.extend(rules::changes(site));
         let [old, new] = [rules, &new.rules].map(|rules| rules.iter().map(|rule| &rule.extras));

@@ -42,7 +42,9 @@ fn judge_list(Site { old, new, .. }: Site) -> Judgement {
 
 pub(super) fn unique_items(site: Site) -> Option<Finding> {
     let judge = |Site { old, new, .. }: Site| {
-        Judgement::breaking_if(new.unique_items && old.list_type.unwrap_or_default() == ListType::Atomic && !holds_one(old))
+        Judgement::breaking_if(
+            new.unique_items && old.list_type.unwrap_or_default() == ListType::Atomic && !holds_one(old),
+        )
     };
     let spell = |schema: &Schema| schema.unique_items.then(|| "uniqueItems: true".to_owned());
     let summary = transition(site, spell(&site.old), spell(&site.new));

@@ -60,11 +60,16 @@ fn gather<'a>(path: Path, schema: &'a Schema, finding: Option<usize>, depth: usi
 }
 
 /// The only fitting arrival under the nearest object that has any, and the depth of that object.
-fn destination<'r, 'a>(removed: &Found, arrivals: &'r Arrivals<'a>, shapes: &mut Shapes) -> Option<(usize, &'r Arrival<'a>)> {
+fn destination<'r, 'a>(
+    removed: &Found,
+    arrivals: &'r Arrivals<'a>,
+    shapes: &mut Shapes,
+) -> Option<(usize, &'r Arrival<'a>)> {
     let (name, old) = (removed.path.last_field()?, removed.old?);
     // `spec` and `status` have different writers, so nothing moves between them.
     let near = ancestors(&removed.path).take(REACH + 1).filter(|above| !above.steps().is_empty());
-    let (depth, candidates) = near.filter_map(|above| Some((above.steps().len(), arrivals.get(&(above, name.to_owned()))?))).next()?;
+    let (depth, candidates) =
+        near.filter_map(|above| Some((above.steps().len(), arrivals.get(&(above, name.to_owned()))?))).next()?;
     if candidates.len() > 8 {
         return None;
     }

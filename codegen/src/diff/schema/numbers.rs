@@ -35,10 +35,15 @@ pub(super) fn maximum(site: Site) -> Option<Finding> {
 fn bound_change(site: Site, end: End, rules: [Rule; 2]) -> Option<Finding> {
     let spell = |schema: &Schema| {
         let (keyword, number, is_exclusive) = end.of(schema);
-        Some(format!("{keyword}: {}{}", values::canonical(&number?.clone().into()), if is_exclusive { " (exclusive)" } else { "" }))
+        Some(format!(
+            "{keyword}: {}{}",
+            values::canonical(&number?.clone().into()),
+            if is_exclusive { " (exclusive)" } else { "" }
+        ))
     };
     let (old, new) = (spell(&site.old), spell(&site.new));
-    (old != new).then(|| Finding::directed(rules, site.both_ways(|site| judge_bound(site, end)), transition(site, old, new)))
+    (old != new)
+        .then(|| Finding::directed(rules, site.both_ways(|site| judge_bound(site, end)), transition(site, old, new)))
 }
 
 pub(super) fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
@@ -53,14 +58,17 @@ pub(super) fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
 }
 
 pub(super) fn multiple(site: Site) -> Option<Finding> {
-    let spell = |schema: &Schema| Some(format!("multipleOf: {}", values::canonical(&schema.multiple_of.clone()?.into())));
+    let spell =
+        |schema: &Schema| Some(format!("multipleOf: {}", values::canonical(&schema.multiple_of.clone()?.into())));
     let (old, new) = (spell(&site.old), spell(&site.new));
     let rules = [Rule::MultipleTightened, Rule::MultipleLoosened];
     (old != new).then(|| Finding::directed(rules, site.both_ways(judge_multiple), transition(site, old, new)))
 }
 
 pub(super) fn judge_multiple(Site { old, new, .. }: Site) -> Judgement {
-    let Some(factor) = float(&new.multiple_of).filter(|_| old.types().has(Types::NUMBER)) else { return Judgement::SAFE };
+    let Some(factor) = float(&new.multiple_of).filter(|_| old.types().has(Types::NUMBER)) else {
+        return Judgement::SAFE;
+    };
     let divides = step(old).is_some_and(|step| (step / factor).fract() == 0.0);
     decide(old, new, &Schema { multiple_of: new.multiple_of.clone(), ..like(new) }, divides)
 }

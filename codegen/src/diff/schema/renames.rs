@@ -40,8 +40,10 @@ fn likeness((old_name, old): Field, (new_name, new): Field, is_lone: bool, shape
     if describe(old) != describe(new) {
         return 0.0;
     }
-    let wording = old.description.as_ref().zip(new.description.as_ref()).map(|(old, new)| strsim::sorensen_dice(old, new));
-    let is_part = old_name.len().min(new_name.len()) >= 4 && (old_name.contains(&new_name) || new_name.contains(&old_name));
+    let wording =
+        old.description.as_ref().zip(new.description.as_ref()).map(|(old, new)| strsim::sorensen_dice(old, new));
+    let is_part =
+        old_name.len().min(new_name.len()) >= 4 && (old_name.contains(&new_name) || new_name.contains(&old_name));
     let by_name = strsim::sorensen_dice(&old_name, &new_name).max(if is_part { LIKELY } else { 0.0 });
     // Many unrelated fields are plain strings, but few share a whole object.
     let is_telling = (is_lone && wording.is_none_or(|alike| alike > 0.5)) || old.properties.len() > 1;

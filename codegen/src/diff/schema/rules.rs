@@ -15,7 +15,8 @@ use crate::prose::{code, short_list, shorten};
 pub(super) fn changes(site: Site) -> Vec<Finding> {
     let Site { old, new, .. } = site;
     let texts = |rules: &[CelRule]| {
-        let mut texts: Vec<_> = rules.iter().map(|rule| (rule.rule.clone(), rule.optional_old_self == Some(true))).collect();
+        let mut texts: Vec<_> =
+            rules.iter().map(|rule| (rule.rule.clone(), rule.optional_old_self == Some(true))).collect();
         texts.sort();
         texts
     };
@@ -25,14 +26,19 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     let subject = site.subject();
     let comparison = cel::compare(&old.rules, &new.rules);
     let dropped = spell(&comparison.dropped.iter().collect::<Vec<_>>());
-    let each_dropped = by_rule(&comparison.dropped).into_iter().map(|(rule, conditions)| judge(site.reversed(), rule, &conditions));
+    let each_dropped =
+        by_rule(&comparison.dropped).into_iter().map(|(rule, conditions)| judge(site.reversed(), rule, &conditions));
     let rollback = each_dropped.fold(Judgement::SAFE, Judgement::worst);
 
     let mut findings = Vec::new();
     for (rule, conditions) in by_rule(&comparison.added) {
         let upgrade = judge(site, rule, &conditions);
         let id = if upgrade.is_safe() { Rule::RuleHarmless } else { Rule::RuleTightened };
-        findings.push(Finding::judged(id, (upgrade, Judgement::SAFE), format!("{subject} must now meet {}", spell(&conditions))));
+        findings.push(Finding::judged(
+            id,
+            (upgrade, Judgement::SAFE),
+            format!("{subject} must now meet {}", spell(&conditions)),
+        ));
     }
     match &mut findings[..] {
         [] if comparison.dropped.is_empty() => {
@@ -67,10 +73,18 @@ fn judge(Site { old, new, .. }: Site, index: usize, conditions: &[&Condition]) -
     if open.is_empty() {
         return Judgement::SAFE;
     }
-    let only_rule = Schema { ty: new.ty, format: new.format.clone(), int_or_string: new.int_or_string, rules: vec![rule.clone()], ..Schema::default() };
+    let only_rule = Schema {
+        ty: new.ty,
+        format: new.format.clone(),
+        int_or_string: new.int_or_string,
+        rules: vec![rule.clone()],
+        ..Schema::default()
+    };
     let is_plain = !new.types().has(Types::OBJECT) && !new.types().has(Types::ARRAY) && !cel::facts(rule).uses_old_self;
     let tried = if is_plain && old.rules.is_empty() { values::by_members(old, &only_rule) } else { None };
-    tried.unwrap_or_else(|| Judgement::undecided("the old schema is not known to imply the rule, and no value was found that fails it"))
+    tried.unwrap_or_else(|| {
+        Judgement::undecided("the old schema is not known to imply the rule, and no value was found that fails it")
+    })
 }
 
 /// Whether no object that OLD stores has a value at `steps`, even after NEW's defaults.
@@ -112,8 +126,11 @@ fn keywords_as_rules(node: View) -> Vec<CelRule> {
         bound(size, "<=", sizes.1);
     }
     let is_never_null = |name: &&String| node.property(name).is_some_and(|field| !field.nullable);
-    let is_identifier = |name: &&String| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric());
-    rules.extend(node.required.iter().filter(is_never_null).filter(is_identifier).map(|name| format!("has(self.{name})")));
+    let is_identifier =
+        |name: &&String| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric());
+    rules.extend(
+        node.required.iter().filter(is_never_null).filter(is_identifier).map(|name| format!("has(self.{name})")),
+    );
     rules.into_iter().map(|rule| CelRule { rule, ..CelRule::default() }).collect()
 }
 
@@ -126,6 +143,7 @@ fn by_rule(conditions: &[Condition]) -> BTreeMap<usize, Vec<&Condition>> {
 }
 
 fn spell(conditions: &[&Condition]) -> String {
-    let one_line = |condition: &&Condition| code(&shorten(&condition.text.split_whitespace().collect::<Vec<_>>().join(" "), 120));
+    let one_line =
+        |condition: &&Condition| code(&shorten(&condition.text.split_whitespace().collect::<Vec<_>>().join(" "), 120));
     short_list(conditions.iter().map(one_line), 2)
 }

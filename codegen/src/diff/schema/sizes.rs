@@ -23,7 +23,8 @@ pub(super) fn item_count(site: Site) -> Option<Finding> {
 }
 
 pub(super) fn property_count(site: Site) -> Option<Finding> {
-    let summary = summary(site, ["minProperties", "maxProperties"], |schema| [schema.min_properties, schema.max_properties]);
+    let summary =
+        summary(site, ["minProperties", "maxProperties"], |schema| [schema.min_properties, schema.max_properties]);
     let rules = [Rule::PropertyCountTightened, Rule::PropertyCountLoosened];
     Some(Finding::directed(rules, site.both_ways(judge_properties), summary))
 }
@@ -59,7 +60,8 @@ pub(super) fn judge_properties(Site { old, new, .. }: Site) -> Judgement {
     }
     let has_default = |name: &&String| new.property(name).is_some_and(|field| field.default.is_some());
     let always: BTreeSet<_> = old.required.iter().chain(new.properties.keys().filter(has_default)).collect();
-    let is_closed = matches!(old.rest(), Rest::Pruned | Rest::Refused) && old.field("kind").is_none_or(|_| !old.implies_required("kind"));
+    let is_closed = matches!(old.rest(), Rest::Pruned | Rest::Refused)
+        && old.field("kind").is_none_or(|_| !old.implies_required("kind"));
     let of_fields = Lengths { min: always.len(), max: is_closed.then_some(old.properties.len()) };
     let counts = narrow(reach(old, declared), of_fields);
     values::unless_ruled_out(old, Judgement::breaking_if(!fits(counts, declared(&new))))

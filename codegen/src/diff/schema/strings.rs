@@ -38,7 +38,9 @@ pub(super) fn pattern(site: Site) -> Option<Finding> {
 
 pub(super) fn judge_pattern(site: Site) -> Judgement {
     let old = site.old;
-    let Some(pattern) = site.new.pattern.as_ref().filter(|_| old.types().has(Types::STRING)) else { return Judgement::SAFE };
+    let Some(pattern) = site.new.pattern.as_ref().filter(|_| old.types().has(Types::STRING)) else {
+        return Judgement::SAFE;
+    };
     if old.all_of.iter().any(|branch| branch.pattern.as_ref() == Some(pattern)) {
         return Judgement::SAFE;
     }
@@ -65,7 +67,8 @@ pub(super) fn against_pattern(Site { old, patterns, .. }: Site, pattern: &str, l
 pub(super) fn format(site: Site) -> Option<Finding> {
     let spell = |schema: &Schema| Some(format!("format: {}", schema.format.as_ref()?));
     let judge = |site: Site| {
-        let is_typed = |schema: &Schema| matches!(schema.format.as_deref(), Some("date" | "date-time" | "duration" | "byte"));
+        let is_typed =
+            |schema: &Schema| matches!(schema.format.as_deref(), Some("date" | "date-time" | "duration" | "byte"));
         let retypes = (is_typed(&site.old) || is_typed(&site.new)) && site.is_read_by_rules();
         let doubt = retypes.then(|| Judgement::undecided("CEL rules read this value, and its format decides its type"));
         judge_format(site).worst(doubt.unwrap_or(Judgement::SAFE)).worst(judge_width(site))
@@ -94,7 +97,9 @@ pub(super) fn judge_format(Site { old, new, .. }: Site) -> Judgement {
 
 /// The server does not enforce the width of a number, but clients are generated from it.
 fn judge_width(Site { old, new, .. }: Site) -> Judgement {
-    let fits = |bound: &Option<serde_json::Number>| bound.as_ref().and_then(|bound| i32::try_from(bound.as_i64()?).ok()).is_some();
+    let fits = |bound: &Option<serde_json::Number>| {
+        bound.as_ref().and_then(|bound| i32::try_from(bound.as_i64()?).ok()).is_some()
+    };
     let narrows = match new.format.as_deref() {
         Some("int32") => !(fits(&old.minimum) && fits(&old.maximum)),
         Some("float") => old.types().has(Types::FRACTION),

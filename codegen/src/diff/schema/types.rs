@@ -56,7 +56,11 @@ pub(super) fn change(site: Site) -> Option<Finding> {
     let is_exchange = judgements.0.undecided.is_none() && !judgements.1.is_safe() && judgements.1.undecided.is_none();
     let tightened = if is_exchange { Rule::TypeChanged } else { Rule::TypeNarrowed };
     let widens = site.old.types().and(site.new.types()) == site.old.types();
-    Some(Finding::directed([if widens { Rule::TypeWidened } else { tightened }, Rule::TypeWidened], judgements, summary))
+    Some(Finding::directed(
+        [if widens { Rule::TypeWidened } else { tightened }, Rule::TypeWidened],
+        judgements,
+        summary,
+    ))
 }
 
 fn judge(site: Site) -> Judgement {
@@ -76,12 +80,13 @@ fn judge(site: Site) -> Judgement {
 
 pub(super) fn nullable(site: Site) -> Option<Finding> {
     let judge = |site: Site| match (site.old.nullable, &site.old.default) {
-        (true, _) => Judgement::refusing(values::accepts(&site.old, &Value::Null).then_some(Value::Null)),
+        (true, _) => Judgement::refusing(site.old.allowed.is_empty().then_some(Value::Null)),
         // A null used to give way to the default, and now stays.
         (false, Some(_)) => Judgement::RISKY,
         (false, None) => Judgement::SAFE,
     };
-    let (rule, may) = if site.new.nullable { (Rule::NullableAdded, "now") } else { (Rule::NullableRemoved, "no longer") };
+    let (rule, may) =
+        if site.new.nullable { (Rule::NullableAdded, "now") } else { (Rule::NullableRemoved, "no longer") };
     let summary = format!("{} may {may} be null", site.subject());
     (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), summary))
 }
@@ -89,11 +94,15 @@ pub(super) fn nullable(site: Site) -> Option<Finding> {
 pub(super) fn embedded(site: Site) -> Option<Finding> {
     let keeps_metadata = |view: View| view.holder("metadata").is_some_and(|metadata| !metadata.prunes_anywhere());
     let judge = |site: Site| {
-        let is_kept = ["apiVersion", "kind"].iter().all(|name| site.new.holder(name).is_some()) && keeps_metadata(site.new);
+        let is_kept =
+            ["apiVersion", "kind"].iter().all(|name| site.new.holder(name).is_some()) && keeps_metadata(site.new);
         Judgement::breaking_if(site.new.embedded_resource || !is_kept)
     };
-    let (rule, is) =
-        if site.new.embedded_resource { (Rule::EmbeddedAdded, "must now be") } else { (Rule::EmbeddedRemoved, "is no longer") };
+    let (rule, is) = if site.new.embedded_resource {
+        (Rule::EmbeddedAdded, "must now be")
+    } else {
+        (Rule::EmbeddedRemoved, "is no longer")
+    };
     let summary = format!("{} {is} a Kubernetes resource with `apiVersion` and `kind`", site.subject());
     (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), summary))
 }
@@ -108,7 +117,9 @@ pub(super) fn describe(schema: &Schema) -> String {
         None => "any value",
     };
     match schema.items.as_deref().or(schema.values()) {
-        Some(element) if element.ty.is_some() || element.int_or_string => format!("{} of {}s", noun(schema), noun(element)),
+        Some(element) if element.ty.is_some() || element.int_or_string => {
+            format!("{} of {}s", noun(schema), noun(element))
+        }
         _ => noun(schema).to_owned(),
     }
 }

@@ -6,7 +6,7 @@ use super::types::Types;
 use super::view::View;
 use crate::diff::finding::Judgement;
 use crate::model::Schema;
-use crate::validate;
+use crate::validate::Checker;
 
 const MOST_INTEGERS: f64 = 256.0;
 
@@ -27,14 +27,22 @@ pub(super) fn members(node: View) -> Option<Vec<Value>> {
         candidates.push(Value::Null);
     }
     let others = Schema { allowed: Vec::new(), rules: Vec::new(), ..node.schema.clone() };
-    candidates.retain(|candidate| accepts(&others, candidate));
+    let checker = Checker::new(&others);
+    // No enum admits a null, even one that lists it.
+    candidates.retain(|value| {
+        (!value.is_null() || node.allowed.is_empty()) && checker.admit(value.clone(), None).errors().is_empty()
+    });
     Some(candidates)
 }
 
 /// Whether `keywords` refuse a value of `old`, if its values can be listed.
 pub(super) fn by_members(old: View, keywords: &Schema) -> Option<Judgement> {
     let mut members = members(old)?.into_iter();
-    Some(Judgement::refusing(members.find(|member| !member.is_null() && !accepts(keywords, member))))
+    let keywords = Schema { preserve_unknown_fields: true, ..keywords.clone() };
+    let checker = Checker::new(&keywords);
+    Some(Judgement::refusing(
+        members.find(|member| !member.is_null() && !checker.admit(member.clone(), None).is_valid()),
+    ))
 }
 
 /// Looks among `candidates` for a value of `old` that `keywords` refuse.
@@ -53,7 +61,7 @@ pub(super) fn unless_ruled_out(old: View, judgement: Judgement) -> Judgement {
 }
 
 pub(super) fn accepts(schema: &Schema, value: &Value) -> bool {
-    validate::accepts(schema, value)
+    Checker::new(schema).admit(value.clone(), None).is_valid()
 }
 
 /// The same text for equal values: `1.0` is `1`.
@@ -62,7 +70,8 @@ pub(super) fn canonical(value: &Value) -> String {
         Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
         Value::Array(items) => format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(",")),
         Value::Object(entries) => {
-            let mut entries: Vec<_> = entries.iter().map(|(key, value)| format!("{key:?}:{}", canonical(value))).collect();
+            let mut entries: Vec<_> =
+                entries.iter().map(|(key, value)| format!("{key:?}:{}", canonical(value))).collect();
             entries.sort();
             format!("{{{}}}", entries.join(","))
         }

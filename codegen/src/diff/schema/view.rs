@@ -95,7 +95,9 @@ impl<'a> View<'a> {
     pub(super) fn why_it_keeps_unknown_fields(self) -> String {
         let cause = match self.rest() {
             Rest::Map(_) => return "The old schema took any key here as an entry of a map.".to_owned(),
-            _ if self.preserve_unknown_fields || self.pruning != Pruning::Off => "has `x-kubernetes-preserve-unknown-fields`",
+            _ if self.preserve_unknown_fields || self.pruning != Pruning::Off => {
+                "has `x-kubernetes-preserve-unknown-fields`"
+            }
             _ => "is in a CRD that prunes nothing, which is v1beta1's default",
         };
         format!("The old object {cause}, so it stored any value under this name.")
@@ -132,7 +134,9 @@ impl<'a> View<'a> {
             (Some(Additional::Schema(values)), _) => Rest::Map(self.child(values, implied)),
             (Some(Additional::Allowed(false)), _) => Rest::Refused,
             (_, Some(values)) => Rest::Map(self.child(values, implied)),
-            (Some(Additional::Allowed(true)), None) if self.pruning != Pruning::Off => Rest::Map(self.child(&SHALLOW, None)),
+            (Some(Additional::Allowed(true)), None) if self.pruning != Pruning::Off => {
+                Rest::Map(self.child(&SHALLOW, None))
+            }
             _ if self.keeps_unknown_fields() => Rest::Kept(self.child(&ANY, None)),
             _ => Rest::Pruned,
         }
@@ -142,7 +146,11 @@ impl<'a> View<'a> {
         let implied = self.implied.and_then(|implied| implied.items.as_deref());
         let undeclared = if self.keeps_unknown_fields() { &ANY } else { &SHALLOW };
         let item = self.child(self.schema.items.as_deref().or(implied).unwrap_or(undeclared), implied);
-        if self.keeps_unknown_fields() && item.pruning == Pruning::On { Self { pruning: Pruning::OffHere, ..item } } else { item }
+        if self.keeps_unknown_fields() && item.pruning == Pruning::On {
+            Self { pruning: Pruning::OffHere, ..item }
+        } else {
+            item
+        }
     }
 
     fn child(self, schema: &'a Schema, implied: Option<&'static Schema>) -> Self {
