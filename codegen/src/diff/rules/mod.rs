@@ -1,6 +1,8 @@
 //! The ways in which a CRD can change. A rule is one entry in the catalog and one folder in `fixtures/rules`.
 
 mod catalog;
+#[cfg(feature = "tasks")]
+mod reference;
 
 pub(crate) use catalog::Rule;
 
