@@ -12,6 +12,10 @@ use crate::report::wrap;
 pub struct Args {
     /// The id of a rule, as reports give it [default: list all rules]
     rule: Option<String>,
+
+    /// Print all rules as a Markdown page
+    #[arg(long, conflicts_with = "rule")]
+    markdown: bool,
 }
 
 impl Args {
@@ -19,6 +23,7 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
         let lines = match &self.rule {
             Some(id) => explanation(parse_rule(id)?),
+            None if self.markdown => Rule::reference().lines().map(str::to_owned).collect(),
             None => listing(),
         };
         console.print(&(lines.join("\n") + "\n"));
