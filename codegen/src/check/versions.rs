@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::findings::{Findings, Spot};
 use super::{Rule, columns, decoding, names, schema};
 use crate::format::name::is_dns_1035_label;
-use crate::model::{Spec, Version};
+use crate::model::{Schema, Spec, Version};
 use crate::pattern::Pattern;
 use crate::prose::{code, short_list};
 
@@ -16,6 +16,7 @@ pub(super) fn check(spec: &Spec, spot: &Spot, findings: &mut Findings) {
     if !decoding::is_mistyped(&spec.extras, "versions") {
         storage(&spec.versions, spot, findings);
     }
+    shared_selectable_fields(&spec.versions, spot, findings);
     let mut cache = schema::Cache::default();
     let mut seen = HashSet::new();
     for (index, version) in spec.versions.iter().enumerate() {
@@ -38,6 +39,37 @@ fn storage(versions: &[Version], spot: &Spot, findings: &mut Findings) {
         _ => format!("{} are each the storage version", short_list(stored, 5)),
     };
     findings.report(Rule::Versions, spot.clone(), message).help("exactly one version must have `storage: true`");
+}
+
+/// The server keeps whatever all versions agree on in one place, and looks for the fields' schema only there.
+fn shared_selectable_fields(versions: &[Version], spot: &Spot, findings: &mut Findings) {
+    let [first, others @ ..] = versions else { return };
+    let paths = |version: &Version| -> Vec<_> {
+        version.selectable_fields.iter().map(|field| field.json_path.clone()).collect()
+    };
+    if others.is_empty()
+        || first.selectable_fields.is_empty()
+        || others.iter().any(|other| paths(other) != paths(first))
+    {
+        return;
+    }
+    let schema = as_decoded(first);
+    if others.iter().any(|other| as_decoded(other) != schema) {
+        let message = "the server refuses versions that have the same `selectableFields` and different schemas";
+        findings
+            .report(Rule::SelectableField, spot.entry(0).key("selectableFields").at(&first.origin), message)
+            .help("in one version, list them in another order, or list one more or one fewer");
+    }
+}
+
+/// The schema without the keys that the server drops or takes for absent.
+fn as_decoded(version: &Version) -> Option<Schema> {
+    let mut root = version.root()?.clone();
+    root.visit_mut(&mut |node| {
+        node.extras.0.clear();
+        node.rules.iter_mut().for_each(|rule| rule.extras.0.clear());
+    });
+    Some(root)
 }
 
 fn check_version(version: &Version, spot: &Spot, findings: &mut Findings) {
