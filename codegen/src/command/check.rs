@@ -104,7 +104,9 @@ fn paragraph(group: &[&Problem], coloured: bool) -> String {
 
 fn summary(checked: usize, refused: usize, problems: &[Problem]) -> String {
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    let is_complete = problems.iter().all(|problem| problem.rule != Rule::Unchecked);
     let verdict = match refused {
+        0 if !is_complete => format!("accept what could be checked of {}", count(checked, "CRD")),
         0 => format!("accept {}", count(checked, "CRD")),
         _ => format!("refuse {refused} of {}", count(checked, "CRD")),
     };

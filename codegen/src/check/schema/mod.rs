@@ -1,5 +1,6 @@
 //! One walk over a version's schema that judges every node.
 
+mod bounds;
 mod branches;
 mod cost;
 mod defaults;

@@ -1,12 +1,12 @@
 //! The root of a schema and embedded resources: objects whose standard fields belong to the server.
 
-use serde_json::Value;
+use serde_json::json;
 
 use super::site::{Edge, Site};
 use super::{branches, structure};
 use crate::check::findings::Findings;
 use crate::check::{Rule, keywords};
-use crate::model::{ExtraKind, Type};
+use crate::model::{Extra, ExtraKind, Type};
 use crate::prose::code;
 
 const EMBEDDED: &str = "x-kubernetes-embedded-resource";
@@ -23,28 +23,25 @@ pub(super) fn root(root: &Site, has_status_subresource: bool, findings: &mut Fin
     if root.node.nullable {
         findings.report(Rule::ResourceRoot, root.key("nullable"), "the root cannot be nullable");
     }
-    if !has_status_subresource {
-        return;
+    if has_status_subresource {
+        root_with_status(root, findings);
     }
-    let is_empty = |value: &Value| {
-        value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|map| map.is_empty())
-    };
-    let empty = root
-        .node
-        .extras
-        .0
-        .iter()
-        .filter(|extra| matches!(extra.kind, ExtraKind::Idle | ExtraKind::Unsupported) && is_empty(&extra.value));
-    for keyword in
-        empty.map(|extra| extra.key.as_str()).chain(keywords::names(root.node).into_iter().map(|name| &name[..]))
-    {
-        if !ALLOWED_WITH_STATUS.contains(&keyword) && !matches!(keyword, "nullable" | "additionalProperties") {
-            let message = format!("the root cannot have `{keyword}` while the status subresource is on");
-            findings
-                .report(Rule::ResourceRoot, root.key(keyword), message)
-                .help("move it to `spec`, or use a CEL rule");
-        }
+}
+
+fn root_with_status(root: &Site, findings: &mut Findings) {
+    let mut stated = keywords::names(root.node);
+    // These two are refused on any root.
+    stated.retain(|keyword| !matches!(*keyword, "nullable" | "additionalProperties"));
+    let empty = root.node.extras.0.iter().filter(|extra| is_known_and_empty(extra)).map(|extra| extra.key.as_str());
+    for keyword in empty.chain(stated.iter().copied()).filter(|keyword| !ALLOWED_WITH_STATUS.contains(keyword)) {
+        let message = format!("the root cannot have `{keyword}` while the status subresource is on");
+        findings.report(Rule::ResourceRoot, root.key(keyword), message).help("move it to `spec`, or use a CEL rule");
     }
+}
+
+fn is_known_and_empty(extra: &Extra) -> bool {
+    matches!(extra.kind, ExtraKind::Idle | ExtraKind::Unsupported)
+        && (extra.value == json!([]) || extra.value == json!({}))
 }
 
 pub(super) fn check(site: &Site, findings: &mut Findings) {
