@@ -109,7 +109,8 @@ impl Machine {
         let nfa = thompson::Config::new().which_captures(WhichCaptures::None).nfa_size_limit(Some(MOST_BYTES));
         let nfa = thompson::Compiler::new().configure(nfa).build_from_hir(pattern).map_err(|_| TooLarge)?;
         // Clearing a full cache would renumber the states, so it has to be an error.
-        let dfa = DFA::config().match_kind(MatchKind::All).cache_capacity(MOST_BYTES).minimum_cache_clear_count(Some(0));
+        let dfa =
+            DFA::config().match_kind(MatchKind::All).cache_capacity(MOST_BYTES).minimum_cache_clear_count(Some(0));
         let dfa = DFA::builder().configure(dfa).build_from_nfa(nfa).map_err(|_| TooLarge)?;
         Ok(Self { cache: dfa.create_cache(), dfa })
     }

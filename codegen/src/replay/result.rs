@@ -41,6 +41,10 @@ pub(crate) enum Gap {
     NeedsUpdates,
     /// A rule at the place of the change cannot be evaluated offline.
     UnknownRule,
+    /// Other errors keep the server from running the rule on some of the resources.
+    HiddenRule,
+    /// The change is between a removed version and its successor.
+    AcrossVersions,
     /// The change is to something that resources do not show, such as a short name or how lists merge.
     NotInResources,
 }
@@ -102,6 +106,8 @@ impl fmt::Display for Gap {
             Self::NoStatus => "the resources have no status",
             Self::NeedsUpdates => "the rule judges updates, and a replay sees each resource once",
             Self::UnknownRule => "a rule here cannot be evaluated offline",
+            Self::HiddenRule => "other errors keep the server from running the rule",
+            Self::AcrossVersions => "it compares two versions, and a replay does not convert resources",
             Self::NotInResources => "resources do not show this kind of change",
         })
     }

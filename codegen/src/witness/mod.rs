@@ -1,11 +1,143 @@
 //! Finds, for a change that may break, a resource that shows it.
+//!
+//! A search proposes resources and the validator judges each on both sides, so a poor guess can cost a witness
+//! but never make a false one. The replay shares the last step: tracing what NEW does back to a change.
 
-use crate::diff::{Diff, Proof, Verdict};
-use crate::model::Definition;
+mod attempts;
+mod blame;
+mod claim;
+mod search;
+mod shrink;
+mod sides;
+mod suspicion;
+mod symptom;
+mod trial;
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+pub(crate) use blame::Blame;
+pub(crate) use claim::Claim;
+pub(crate) use sides::{Sides, Versions};
+pub(crate) use suspicion::Suspicion;
+pub(crate) use symptom::{Kind, Loss, Symptom};
+
+use self::suspicion::Standing;
+use self::trial::{Status, Trial};
+use crate::diff::{Diff, Proof, Verdict, Witness};
+use crate::model::{Definition, Path};
+use crate::sample::{Maker, Work, locate};
+
+/// The work of a diff is this much, and [`WORK_PER_CHANGE`] for each change that it searches for.
+const SHARED_WORK: usize = 12_000;
+const WORK_PER_CHANGE: usize = 100;
+const MOST_WORK_PER_PLACE: usize = 1500;
+const MOST_PLACES: usize = 3;
 
 /// Sets the proof of each change, and makes an undecided change breaking where it finds a counterexample.
-pub(crate) fn prove(diff: &mut Diff, _old: &[Definition], _new: &[Definition]) {
-    for change in diff.changes.iter_mut().filter(|change| change.verdict == Verdict::Breaking) {
-        change.proof = Proof::NotFound;
+pub(crate) fn prove(diff: &mut Diff, old: &[Definition], new: &[Definition]) {
+    for (index, witness) in witnesses(&Suspicion::of_upgrade(&diff.changes), old, new) {
+        let change = &mut diff.changes[index];
+        if witness.is_some() {
+            (change.verdict, change.undecided) = (Verdict::Breaking, None);
+        }
+        change.proof = witness.map_or(Proof::NotFound, |witness| Proof::Found(witness.into()));
+    }
+    diff.changes.sort_by_key(|change| Reverse(change.verdict));
+}
+
+/// The result of each search, with the index of its change.
+fn witnesses(suspicions: &[Suspicion], old: &[Definition], new: &[Definition]) -> Vec<(usize, Option<Witness>)> {
+    if !suspicions.iter().any(Suspicion::needs_witness) {
+        return Vec::new();
+    }
+    let prover = Prover {
+        sides: Sides::new(old, new),
+        definitions: old.iter().map(|definition| (definition.name(), definition)).collect(),
+        blame: Blame::new(suspicions),
+        maker: Maker::default(),
+        work: Work::new(SHARED_WORK),
+    };
+    let sought = suspicions.iter().filter(|suspicion| suspicion.needs_witness());
+    sought.map(|suspicion| (suspicion.index, prover.witness(suspicion))).collect()
+}
+
+struct Prover<'p, 'a> {
+    sides: Sides<'a>,
+    definitions: HashMap<&'a str, &'a Definition>,
+    blame: Blame<'p>,
+    maker: Maker<'a>,
+    work: Work,
+}
+
+/// Whether NEW has other reasons too to refuse a witness.
+enum Isolation {
+    Alone,
+    AmongOthers,
+}
+
+impl<'a> Prover<'_, 'a> {
+    fn witness(&self, suspicion: &Suspicion) -> Option<Witness> {
+        self.work.grant(WORK_PER_CHANGE);
+        let mut fallback = None;
+        for (place, versions) in self.scenes(suspicion) {
+            match self.work.lend(MOST_WORK_PER_PLACE, |work| self.witness_at(suspicion, place, versions, work)) {
+                Some((witness, Isolation::Alone)) => return Some(witness),
+                found => fallback = fallback.or(found.map(|(witness, _)| witness)),
+            }
+        }
+        fallback
+    }
+
+    fn witness_at(
+        &self,
+        suspicion: &Suspicion,
+        index: usize,
+        versions: Versions<'a>,
+        work: &Work,
+    ) -> Option<(Witness, Isolation)> {
+        let place = &suspicion.places[index];
+        let trial = Trial {
+            sides: &self.sides,
+            blame: &self.blame,
+            work,
+            versions,
+            change: suspicion.index,
+            claim: suspicion.claim,
+            focus: place.path.as_ref().map(|path| locate(versions.old_root(), path)).unwrap_or_default(),
+            cel_rule: suspicion.cel_rule(place),
+            is_undecided: suspicion.standing == Standing::Undecided,
+        };
+        let write = trial.shrink(&self.maker, trial.search(&self.maker, suspicion.hints)?);
+        let reading = trial.read(&write.object, write.old.as_ref(), Status::Separately);
+        let (effect, needs_status_subresource) = (reading.effect(), trial.needs_status_subresource(&write));
+        let witness = Witness { object: write.object, old: write.old, effect, needs_status_subresource, place: index };
+        Some((witness, if reading.others.is_empty() { Isolation::Alone } else { Isolation::AmongOthers }))
+    }
+
+    /// The places to search at, each with a version to write in. Those that are easiest to try by hand come first:
+    /// in the storage version, which needs no webhook, outside `status`, and near the root.
+    fn scenes(&self, suspicion: &Suspicion) -> Vec<(usize, Versions<'a>)> {
+        let mut scenes = Vec::new();
+        for (index, place) in suspicion.places.iter().enumerate() {
+            match place.version.as_deref() {
+                Some(version) => {
+                    scenes.extend(self.sides.get(&place.object, version).map(|versions| (index, versions)))
+                }
+                None => {
+                    let served =
+                        self.definitions.get(&*place.object).into_iter().flat_map(|old| self.sides.served(old));
+                    scenes.extend(served.take(MOST_PLACES).map(|versions| (index, versions)));
+                }
+            }
+        }
+        scenes.sort_by_key(|&(index, versions)| {
+            let path = suspicion.places[index].path.as_ref();
+            let is_stored = versions.old.storage && versions.new.is_none_or(|new| new.storage);
+            (!is_stored, path.is_some_and(Path::is_in_status), path.map(|path| path.steps().len()))
+        });
+        scenes.truncate(MOST_PLACES);
+        scenes
     }
 }
