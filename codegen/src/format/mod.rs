@@ -17,9 +17,9 @@ pub(crate) use duration::{parse_duration, parse_go_duration};
 pub(crate) use time::{Moment, parse_date, parse_date_time, parse_rfc3339};
 
 /// Whether a string has a format.
-pub(crate) type Test = fn(&str) -> bool;
+type Test = fn(&str) -> bool;
 
-const FORMATS: [(&str, Test); 26] = [
+const FORMATS: [(&str, Test); 24] = [
     ("bsonobjectid", |text| text.len() == 24 && is_hex(text)),
     ("byte", codes::is_base64),
     ("cidr", network::is_cidr),
@@ -35,8 +35,6 @@ const FORMATS: [(&str, Test); 26] = [
     ("isbn", |text| codes::is_isbn10(text) || codes::is_isbn13(text)),
     ("isbn10", codes::is_isbn10),
     ("isbn13", codes::is_isbn13),
-    ("k8s-long-name", name::is_dns_subdomain),
-    ("k8s-short-name", name::is_dns_label),
     ("mac", network::is_mac),
     ("password", |_| true),
     ("rgbcolor", codes::is_rgb_colour),
@@ -48,25 +46,33 @@ const FORMATS: [(&str, Test); 26] = [
     ("uuid5", |text| matches!(codes::uuid_marks(text), Some((5, 8..=11)))),
 ];
 
+/// New in 1.34, which stays compatible with 1.33 and so checks them only in a CRD's defaults.
+const DORMANT_FORMATS: [(&str, Test); 2] =
+    [("k8s-long-name", name::is_dns_subdomain), ("k8s-short-name", name::is_dns_label)];
+
 /// The formats that the server checks. It ignores every other, `int32` among them.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|(name, _)| *name)
 }
 
-/// The test of a format. Hyphens in its name do not count.
-pub(crate) fn test(name: &str) -> Option<Test> {
-    let is_letter = |byte: &u8| *byte != b'-';
-    let is_named = |known: &str| known.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
-    FORMATS.iter().find(|(known, _)| is_named(known)).map(|(_, test)| *test)
-}
-
 pub(crate) fn is_known(name: &str) -> bool {
-    test(name).is_some()
+    find(&FORMATS, name).is_some()
 }
 
 /// A format that the server does not know accepts everything.
 pub(crate) fn accepts(name: &str, text: &str) -> bool {
-    test(name).is_none_or(|test| test(text))
+    find(&FORMATS, name).is_none_or(|test| test(text))
+}
+
+pub(crate) fn accepts_as_default(name: &str, text: &str) -> bool {
+    accepts(name, text) && find(&DORMANT_FORMATS, name).is_none_or(|test| test(text))
+}
+
+/// Hyphens in the name of a format do not count.
+fn find(formats: &[(&str, Test)], name: &str) -> Option<Test> {
+    let is_letter = |byte: &u8| *byte != b'-';
+    let is_named = |known: &str| known.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
+    formats.iter().find(|(known, _)| is_named(known)).map(|(_, test)| *test)
 }
 
 /// The bytes that CEL sees in a `byte` string. The server decodes with the URL alphabet,

@@ -4,8 +4,14 @@ use super::*;
 
 #[test]
 fn hyphens_in_the_name_of_a_format_do_not_count() {
-    assert!(is_known("datetime") && is_known("date-time") && is_known("uuid-4") && is_known("k8sshortname"));
+    assert!(is_known("datetime") && is_known("date-time") && is_known("uuid-4"));
     assert!(!is_known("int32") && !is_known("UUID") && !is_known(""));
+}
+
+#[test]
+fn kubernetes_names_are_checked_in_defaults_only() {
+    assert!(accepts("k8s-short-name", "a.b") && !accepts_as_default("k8s-short-name", "a.b"));
+    assert!(accepts_as_default("k8s-long-name", "a.b") && !accepts_as_default("k8s-long-name", "a..b"));
 }
 
 #[test]

@@ -91,7 +91,8 @@ impl Judge<'_> {
                 Err(error) => self.outcome.give_up(trail, Cause::Pattern, format!("cannot use its pattern: {error}")),
             }
         }
-        if let Some(name) = schema.format.as_ref().filter(|name| !format::accepts(name, text)) {
+        let accepts = if self.subject == Subject::Default { format::accepts_as_default } else { format::accepts };
+        if let Some(name) = schema.format.as_ref().filter(|name| !accepts(name, text)) {
             self.outcome.refuse(trail, Cause::Format, format!("{} does not have the format {}", shown(), code(name)));
         }
     }

@@ -1,6 +1,7 @@
 //! The suites, in the order in which they run.
 
 mod check;
+mod validate;
 
 use super::Suite;
 
@@ -10,4 +11,10 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("check-mutations", check::mutations),
     Suite::new("check-sizes", check::sizes),
     Suite::with_upstream("check-published", check::published),
+    Suite::new("validate-cases", validate::cases),
+    Suite::new("validate-formats", validate::formats),
+    Suite::new("validate-patterns", validate::patterns),
+    Suite::new("validate-generated", validate::generated),
+    Suite::with_upstream("validate-published", validate::published),
+    Suite::with_upstream("validate-examples", validate::examples),
 ];
