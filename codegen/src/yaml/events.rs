@@ -1,12 +1,11 @@
 //! Turns the events of the YAML parser into nodes: scalars, tags, anchors and merge keys.
 
 use std::borrow::Cow;
-use std::cell::Cell;
-use std::io::{self, BufRead, Read};
+use std::io::{BufRead, Read};
 
 use base64::Engine;
 use foldhash::HashMap;
-use saphyr_parser::{Event, Input, Parser, ScalarStyle, ScanError, Tag};
+use granit_parser::{BorrowedInput, ErrorKind, Event, InputIoError, Parser, ScalarStyle, ScanError, Tag};
 
 use super::scalar::{self, Typed};
 use super::tree::{Entries, Tree};
@@ -15,48 +14,38 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::prose::code;
 
-pub(super) fn read<T: Input>(parser: Parser<'_, T>, tree: &mut Tree) -> Result<()> {
+pub(super) fn read<'input, T: BorrowedInput<'input>>(parser: Parser<'input, T>, tree: &mut Tree) -> Result<()> {
     let mut reader = Reader { parser, tree, anchors: HashMap::default(), allowance: limits::ALIASED_VALUES };
-    loop {
-        match reader.next()? {
-            (Event::StreamEnd, _) => return Ok(()),
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => reader.anchors.clear(),
-            (event, line) => {
-                let root = reader.node(event, line, 0, None)?;
-                reader.tree.document(root)?;
-            }
+    while let Some((event, line)) = reader.next()? {
+        reader.anchors.clear();
+        if event.is_node() {
+            let root = reader.node(event, line, 0, None)?;
+            reader.tree.document(root)?;
         }
     }
+    Ok(())
 }
 
 pub(super) fn stream(mut text: impl BufRead, tree: &mut Tree) -> Result<()> {
-    let (failure, lines) = (Cell::new(None), Cell::new(0));
     let (mut line, mut position) = (String::new(), 0);
     let chars = std::iter::from_fn(|| {
         if position == line.len() {
             line.clear();
-            lines.set(lines.get() + 1);
+            position = 0;
             match text.by_ref().take(limits::FILE_BYTES as u64).read_line(&mut line) {
-                Ok(limits::FILE_BYTES) => failure.set(Some(io::Error::other("a line is over the limit of 64 MiB"))),
-                Ok(_) if line.contains('\0') => failure.set(Some(io::Error::other("it holds a NUL byte"))),
-                Ok(_) => {
-                    position = line.len() - line.trim_start_matches('\u{feff}').len();
-                    return line[position..].chars().next().inspect(|c| position += c.len_utf8());
+                Ok(limits::FILE_BYTES) => {
+                    return Some(Err(ErrorKind::InputByteLimitExceeded { limit: limits::FILE_BYTES }));
                 }
-                Err(error) => failure.set(Some(error)),
+                Ok(_) => {}
+                Err(error) => return Some(Err(ErrorKind::InputIo { error: InputIoError::from_io(error) })),
             }
-            return None;
         }
-        line[position..].chars().next().inspect(|c| position += c.len_utf8())
+        line[position..].chars().next().inspect(|c| position += c.len_utf8()).map(Ok)
     });
-    let outcome = read(Parser::new_from_iter(chars.fuse()), tree);
-    failure.take().map_or(outcome, |error| {
-        let error = Error::new(format!("cannot read the text: {error}")).at(&tree.origin(lines.get()));
-        Err(error.remedy("check that this is a manifest saved as UTF-8"))
-    })
+    read(Parser::new_from_fallible_iter(chars), tree)
 }
 
-struct Reader<'input, 'r, 't, T: Input> {
+struct Reader<'input, 'r, 't, T: BorrowedInput<'input>> {
     parser: Parser<'input, T>,
     tree: &'r mut Tree<'t>,
     anchors: HashMap<usize, (Node, Extent)>,
@@ -71,13 +60,17 @@ struct Extent {
     depth: usize,
 }
 
-impl<'input, T: Input> Reader<'input, '_, '_, T> {
-    fn next(&mut self) -> Result<(Event<'input>, u32)> {
+impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
+    fn next(&mut self) -> Result<Option<(Event<'input>, u32)>> {
         match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, span.start.line() as u32)),
+            Some(Ok((event, span))) => Ok(Some((event, span.start.line() as u32))),
             Some(Err(error)) => Err(self.syntax_error(&error)),
-            None => Ok((Event::StreamEnd, 0)),
+            None => Ok(None),
         }
+    }
+
+    fn expect(&mut self) -> Result<(Event<'input>, u32)> {
+        self.next()?.ok_or_else(|| self.cut_short(0))
     }
 
     /// `list` holds the root's earlier entries when this is the value of its `items`.
@@ -85,13 +78,13 @@ impl<'input, T: Input> Reader<'input, '_, '_, T> {
         self.tree.admit(1, depth, line)?;
         self.allowance += 1;
         let (data, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => (self.scalar(text, style, tag.as_deref(), line)?, anchor),
-            Event::SequenceStart(anchor, _) => (self.list(depth + 1, list)?, anchor),
-            Event::MappingStart(anchor, _) => (self.map(depth + 1)?, anchor),
-            Event::Alias(anchor) => (self.alias(anchor, line, depth)?, 0),
-            _ => {
-                return Err(self.fault(line, "the text ends in the middle of a value", "check that the file is whole"));
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                (self.scalar(value, style, tag.as_deref(), line)?, anchor_id)
             }
+            Event::SequenceStart { anchor_id, .. } => (self.list(depth + 1, list)?, anchor_id),
+            Event::MappingStart { anchor_id, .. } => (self.map(depth + 1)?, anchor_id),
+            Event::Alias { anchor_id, .. } => (self.alias(anchor_id, line, depth)?, 0),
+            _ => return Err(self.cut_short(line)),
         };
         let node = Node { line, data };
         if anchor != 0 {
@@ -105,8 +98,8 @@ impl<'input, T: Input> Reader<'input, '_, '_, T> {
     fn list(&mut self, depth: usize, list: Option<&Entries>) -> Result<Data> {
         let mut items = Vec::new();
         loop {
-            let item = match self.next()? {
-                (Event::SequenceEnd, _) => return Ok(Data::List(items)),
+            let item = match self.expect()? {
+                (Event::SequenceEnd { .. }, _) => return Ok(Data::List(items)),
                 (event, line) => self.node(event, line, depth, None)?,
             };
             match list {
@@ -119,12 +112,12 @@ impl<'input, T: Input> Reader<'input, '_, '_, T> {
     fn map(&mut self, depth: usize) -> Result<Data> {
         let mut map = Entries::default();
         loop {
-            let (key, line) = match self.next()? {
-                (Event::MappingEnd, _) => return Ok(self.tree.map(map)),
-                (Event::Scalar(key, ScalarStyle::Plain, _, None), line) if key == "<<" => (None, line),
+            let (key, line) = match self.expect()? {
+                (Event::MappingEnd { .. }, _) => return Ok(self.tree.map(map)),
+                (Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }, line) if value == "<<" => (None, line),
                 (event, line) => (Some(self.key(event, line, depth)?), line),
             };
-            let (event, _) = self.next()?;
+            let (event, _) = self.expect()?;
             let list = (depth == 1 && key.as_deref() == Some("items")).then_some(&map);
             let value = self.node(event, line, depth, list)?;
             match key {
@@ -182,8 +175,8 @@ impl<'input, T: Input> Reader<'input, '_, '_, T> {
     }
 
     fn scalar(&self, text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: u32) -> Result<Data> {
-        let typed = match tag.map(|tag| if tag.is_yaml_core_schema() { tag.suffix.as_str() } else { "str" }) {
-            None if style == ScalarStyle::Plain => scalar::resolve(&text),
+        let typed = match tag.map(|tag| if tag.original_handle() == "!!" { tag.suffix() } else { "str" }) {
+            None if matches!(style, ScalarStyle::Plain { .. }) => scalar::resolve(&text),
             Some("binary") => {
                 let bytes = base64::prelude::BASE64_STANDARD.decode(text.replace(char::is_whitespace, ""));
                 let bytes = bytes.map_err(|_| self.fault(line, "`!!binary` data is not base64", "encode it again"))?;
@@ -205,12 +198,16 @@ impl<'input, T: Input> Reader<'input, '_, '_, T> {
 
     fn syntax_error(&self, error: &ScanError) -> Error {
         let line = error.marker().line() as u32;
-        if error.info().contains("recursion limit") {
+        if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
             let cause = format!("lists and maps are nested deeper than the limit of {} levels", limits::NESTING);
             return self.fault(line, &cause, "check that this is a manifest, and make it smaller");
         }
         let cause = format!("broken YAML in column {}: {}", error.marker().col() + 1, error.info());
         self.fault(line, &cause, "check the indentation, quotes and brackets on and above this line")
+    }
+
+    fn cut_short(&self, line: u32) -> Error {
+        self.fault(line, "the text ends in the middle of a value", "check that the file is whole")
     }
 
     fn fault(&self, line: u32, cause: &str, remedy: &str) -> Error {

@@ -11,7 +11,7 @@ mod write;
 use std::io::BufRead;
 use std::sync::Arc;
 
-use saphyr_parser::Parser;
+use granit_parser::Parser;
 pub(crate) use write::write;
 
 use crate::document::Node;

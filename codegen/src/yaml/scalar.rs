@@ -20,6 +20,7 @@ pub(super) fn resolve(plain: &str) -> Option<Typed> {
         _ if !plain.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => return None,
         ".nan" | ".NaN" | ".NAN" => return Some(Typed::NotFinite),
         _ if matches!(unsigned(plain), ".inf" | ".Inf" | ".INF") => return Some(Typed::NotFinite),
+        _ if plain.starts_with("._") => return None,
         _ => {
             let digits = plain.replace('_', "");
             Data::Number(integer(&digits).or_else(|| decimal(&digits))?)

@@ -80,8 +80,6 @@ fn of_format(format: Option<&str>) -> Lengths {
     let (min, max) = match format {
         Some("uuid" | "uuid3" | "uuid4" | "uuid5") => (32, Some(36)),
         Some("date") => (10, Some(10)),
-        Some("k8s-short-name") => (1, Some(63)),
-        Some("k8s-long-name") => (1, Some(253)),
         Some("hostname") => (1, Some(255)),
         Some(format) if !crate::format::accepts(format, "") => (1, None),
         _ => (0, None),
