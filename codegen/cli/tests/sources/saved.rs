@@ -51,7 +51,7 @@ fn a_folder_may_hold_other_files() {
     against_clean(&sandbox, "all").exits(0);
 
     sandbox.write("all/broken.yaml", "a: b\nc: [1,\n");
-    against_clean(&sandbox, "all").exits(2).tells("broken.yaml:3: broken YAML");
+    against_clean(&sandbox, "all").exits(2).tells("broken.yaml:2: broken YAML");
 }
 
 #[test]

@@ -102,6 +102,7 @@ fn probes(old: View, new: View) -> Vec<Value> {
         numbers.push(mark + float(&new.multiple_of).unwrap_or(1.0) / 2.0);
     }
     let is_whole = |number: f64| number.fract() == 0.0 && number.abs() < i64::MAX as f64;
+    numbers.retain(|number| old.types().has(Types::FRACTION) || is_whole(*number));
     // Round numbers make better examples.
     numbers.sort_by_key(|number| (number * 4.0).fract() != 0.0);
     let value = |number: f64| if is_whole(number) { Some((number as i64).into()) } else { Number::from_f64(number) };
