@@ -73,5 +73,14 @@ mod witness;
 #[cfg(feature = "engine")]
 mod yaml;
 
+pub use crdsmith_derive::{Crd, Schema};
+#[doc(hidden)]
+pub use declare::__private;
+pub use declare::{Crd, TypeMeta};
 #[cfg(feature = "engine")]
-pub use {error::Error, model::Definition, proven::diff};
+pub use {
+    error::Error,
+    generate::{Generated, Project, Warning},
+    model::Definition,
+    proven::diff,
+};

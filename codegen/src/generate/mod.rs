@@ -1,1 +1,16 @@
 //! Rust types to CRDs.
+//!
+//! schemars describes a root type (`draft`), named passes make that a structural schema (`structural`), and the root
+//! types of one kind are put together (`assemble`) and checked as the server would.
+
+mod assemble;
+pub(crate) mod description;
+mod draft;
+mod lost;
+mod project;
+mod releases;
+mod root;
+mod structural;
+
+pub use project::{Generated, Project, Warning};
+pub(crate) use root::Root;

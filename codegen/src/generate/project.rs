@@ -1,0 +1,211 @@
+//! A set of root types with their releases.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
+
+use super::releases::{self, Names};
+use super::root::Root;
+use super::{assemble, lost};
+use crate::check::Problem;
+use crate::declare::{Crd, Timeline};
+use crate::error::{Error, Result};
+use crate::model::Definition;
+use crate::origin::Origin;
+use crate::prose::{code, printable};
+
+/// The CRDs that are released together, and the releases that they have had.
+///
+/// ```
+/// use crdsmith::{Crd, Project};
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Crd, Serialize, Deserialize)]
+/// #[crd(group = "example.com", version = "v1")]
+/// struct Widget {
+///     size: i32,
+///     #[crd(since = "v0.2")]
+///     color: Option<String>,
+/// }
+///
+/// let project = Project::new("widgets").releases(["v0.1", "v0.2"]).crd::<Widget>();
+/// let has_color = |release| project.generate(release).unwrap().definitions[0].to_yaml().contains("color");
+/// assert!(!has_color("v0.1") && has_color("v0.2"));
+/// ```
+#[derive(Clone)]
+pub struct Project {
+    name: String,
+    releases: Vec<String>,
+    roots: Vec<Root>,
+    /// What could not be read as a CRD is reported when generating.
+    external: Vec<Result<Definition, String>>,
+}
+
+/// The CRDs of one release. The server accepts every one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// In the order of their names.
+    pub definitions: Vec<Definition>,
+    /// What will be accepted but may not work as meant.
+    pub warnings: Vec<Warning>,
+}
+
+/// A doubt about a generated CRD. It prints with its Rust origin and a remedy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(String);
+
+impl Project {
+    /// A project with no CRDs and no releases. Its name is that of its folder of generated files.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), releases: Vec::new(), roots: Vec::new(), external: Vec::new() }
+    }
+
+    /// Adds releases, oldest first. These are the names that `since` and `until` may use.
+    #[must_use]
+    pub fn releases(mut self, releases: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.releases.extend(releases.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds a root type. Those with one group and kind become the versions of one CRD, in this order.
+    #[must_use]
+    pub fn crd<T: Crd>(mut self) -> Self {
+        self.roots.push(Root::of::<T>());
+        self
+    }
+
+    /// Adds a CRD that was made elsewhere, such as kube-derive's `MyType::crd()`, to every release.
+    #[must_use]
+    pub fn external(mut self, crd: impl Serialize) -> Self {
+        self.external.push(Definition::from_json(&crd).map_err(|error| error.to_string()));
+        self
+    }
+
+    /// The name that it was made with.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its releases, oldest first.
+    pub fn release_names(&self) -> &[String] {
+        &self.releases
+    }
+
+    /// Whether the CRD of this name was made elsewhere, and so cannot tell releases apart.
+    #[cfg(feature = "tasks")]
+    pub(crate) fn is_external(&self, name: &str) -> bool {
+        self.external.iter().flatten().any(|definition| definition.name() == name)
+    }
+
+    /// The CRDs as they are in one release.
+    ///
+    /// # Errors
+    ///
+    /// All at once, each with its Rust type, field and line: an unknown release, a shape that no CRD can express, a
+    /// marker that does not fit, and whatever the server would refuse.
+    pub fn generate(&self, release: &str) -> Result<Generated> {
+        let position = self.releases.iter().position(|known| known == release);
+        self.generate_at(Some(position.ok_or_else(|| releases::unknown(release, &self.releases))?))
+    }
+
+    /// The CRDs of the last release, or today's if the project has no releases.
+    ///
+    /// # Errors
+    ///
+    /// As for [`generate`](Self::generate).
+    pub fn generate_latest(&self) -> Result<Generated> {
+        self.generate_at(self.releases.len().checked_sub(1))
+    }
+
+    fn generate_at(&self, current: Option<usize>) -> Result<Generated> {
+        let timeline = Timeline { releases: self.releases.clone(), current };
+        let mut errors = self.repeated_releases();
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for root in &self.roots {
+            if timeline.includes(root.ty.item.markers) {
+                kinds.entry((root.group, root.kind)).or_default().push(*root);
+            } else {
+                errors.extend(releases::check(root.ty, &timeline, Names::Listed));
+            }
+        }
+        let own = kinds.values().map(|roots| assemble::definition(roots, &timeline, Names::Listed));
+        let external = self.external.iter().map(|crd| {
+            crd.clone().map_err(|cause| Error::new(format!("an external CRD of {}: {cause}", code(&self.name))))
+        });
+        let mut definitions: Vec<_> =
+            own.chain(external).filter_map(|made| made.map_err(|error| errors.push(error)).ok()).collect();
+        definitions.sort_by(|a, b| a.name().cmp(b.name()));
+        errors.extend(repeated_names(&definitions));
+
+        let mut warnings = Vec::new();
+        for definition in &definitions {
+            match check(definition) {
+                Ok(found) => warnings.extend(found.into_iter().chain(lost::warnings(definition))),
+                Err(error) => errors.push(error),
+            }
+        }
+        Error::all(errors).map_err(distinct).map(|()| Generated { definitions, warnings })
+    }
+
+    fn repeated_releases(&self) -> Vec<Error> {
+        let mut seen = BTreeSet::new();
+        let repeated = self.releases.iter().filter(|release| !seen.insert(*release));
+        let error =
+            |release: &String| Error::new(format!("{} lists release {} twice", code(&self.name), code(release)));
+        repeated.map(|release| error(release).remedy("remove one")).collect()
+    }
+}
+
+fn repeated_names(sorted: &[Definition]) -> Vec<Error> {
+    let repeated = sorted.iter().zip(sorted.iter().skip(1)).filter(|(first, second)| first.name() == second.name());
+    let error = |(first, second): (&Definition, &Definition)| {
+        let error = Error::new(format!("two CRDs are called {}", code(first.name())));
+        error.at(&second.origin).at(&first.origin).remedy("register it once, or give one another `plural` or `group`")
+    };
+    repeated.map(error).collect()
+}
+
+/// The server's refusals as an error, or else its warnings. A field that is used in many places is named once.
+pub(super) fn check(definition: &Definition) -> Result<Vec<Warning>> {
+    let mut seen = BTreeSet::new();
+    let mut problems = crate::check::check(definition);
+    problems.retain(|problem| {
+        !problem.origin.is_known() || seen.insert((problem.origin.to_string(), problem.message.clone()))
+    });
+    let (refusals, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::is_error);
+    Error::all(refusals.into_iter().map(|problem| {
+        let error = Error::new(format!("{}: {}", problem.subject(), problem.message)).at(&problem.origin);
+        problem.remedy.into_iter().fold(error, Error::remedy)
+    }))?;
+    Ok(warnings.iter().map(|problem| Warning(problem.to_string())).collect())
+}
+
+/// A type is met once for each CRD that holds it, and so are its faults.
+pub(super) fn distinct(error: Error) -> Error {
+    let mut seen = BTreeSet::new();
+    let faults = error.faults().iter().filter(|fault| seen.insert(fault.to_string()));
+    let errors =
+        faults.map(|fault| fault.remedy.iter().fold(Error::new(&fault.cause).at(&fault.origin), Error::remedy));
+    Error::all(errors).err().unwrap_or(error)
+}
+
+impl Warning {
+    pub(super) fn new(origin: &Origin, message: &str, remedy: &str) -> Self {
+        let place = if origin.is_known() { format!("{origin}: ") } else { String::new() };
+        Self(format!("{}\n  help: {remedy}", printable(&(place + message))))
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Project").field("name", &self.name).field("releases", &self.releases).finish_non_exhaustive()
+    }
+}

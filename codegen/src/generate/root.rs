@@ -1,0 +1,69 @@
+//! One registered root type, and the API version that it makes.
+
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::releases::Names;
+use super::structural::{self, Dialect};
+use super::{assemble, project, releases};
+use crate::declare::__private::{Marker, Type};
+use crate::declare::{Crd, Note, Role, Timeline};
+use crate::error::{Error, Result};
+use crate::model::{Definition, Schema};
+use crate::origin::{Origin, RustOrigin};
+
+/// The constants of a [`Crd`], so that nothing below is generic.
+#[derive(Clone, Copy)]
+pub(crate) struct Root {
+    pub group: &'static str,
+    pub version: &'static str,
+    pub kind: &'static str,
+    pub plural: &'static str,
+    pub scope: &'static str,
+    pub ty: &'static Type,
+}
+
+impl Root {
+    pub fn of<T: Crd + ?Sized>() -> Self {
+        Self {
+            group: T::GROUP,
+            version: T::VERSION,
+            kind: T::KIND,
+            plural: T::PLURAL,
+            scope: T::__SCOPE,
+            ty: T::__TYPE,
+        }
+    }
+
+    pub fn definition(self) -> Result<Definition> {
+        let definition =
+            assemble::definition(&[self], &Timeline::default(), Names::Unknown).map_err(project::distinct)?;
+        project::check(&definition).map(|_warnings| definition)
+    }
+
+    pub(super) fn origin(&self) -> Origin {
+        origin(&Note { owner: self.ty, item: &self.ty.item, role: Role::Type }, None)
+    }
+
+    pub(super) fn schema(&self, timeline: &Timeline, names: Names) -> Result<Schema> {
+        let is_kube =
+            timeline.active(self.ty.item.markers).iter().any(|marker| matches!(marker, Marker::KubeCompatible));
+        let dialect = if is_kube { Dialect::KubeDerive } else { Dialect::ControllerGen };
+        let draft = Draft::of(self.ty, timeline, dialect);
+        let types = draft.session.notes.iter().filter(|note| note.role == Role::Type);
+        let mut errors: Vec<_> = types.flat_map(|note| releases::check(note.owner, timeline, names)).collect();
+        let schema = structural::schema(&draft, dialect).map_err(|error| errors.push(error)).unwrap_or_default();
+        Error::all(errors).map(|()| schema)
+    }
+}
+
+/// `type_name` is the struct or enum that a field holds.
+pub(super) fn origin(note: &Note, type_name: Option<&str>) -> Origin {
+    Origin::Rust(Arc::new(RustOrigin {
+        owner: note.owner.item.ident.to_owned(),
+        field: (note.role != Role::Type).then(|| note.item.ident.to_owned()),
+        file: note.owner.file.replace('\\', "/"),
+        line: note.item.line,
+        type_name: type_name.map(str::to_owned),
+    }))
+}

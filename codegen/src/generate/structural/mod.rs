@@ -1,0 +1,40 @@
+//! JSON Schema to a structural schema: one tree, with no references, in which every value has one declared place.
+//!
+//! `lower` walks the draft once for each type. At a node it translates the keywords (`translate`), joins what is
+//! flattened into it (`conjoin`), lays alternatives over one another (`union`) and applies the `markers`. The passes
+//! that need the whole tree come last (`finish`).
+
+mod choice;
+mod conjoin;
+mod finish;
+mod fit;
+mod keywords;
+mod lower;
+mod markers;
+mod null;
+mod references;
+mod residual;
+mod shape;
+mod translate;
+mod union;
+mod widen;
+
+pub(super) use markers::evaluate;
+pub(super) use translate::says_nothing;
+
+use super::draft::Draft;
+use crate::error::Result;
+use crate::model::Schema;
+
+/// Whose conventions to follow where a type leaves a choice.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    ControllerGen,
+    KubeDerive,
+}
+
+pub(super) fn schema(draft: &Draft, dialect: Dialect) -> Result<Schema> {
+    let mut root = lower::root(draft, dialect)?;
+    finish::run(&mut root, dialect);
+    Ok(root)
+}

@@ -1,0 +1,114 @@
+//! The impls. Each is a constant and a call, so that deriving adds next to no code to compile.
+
+mod markers;
+mod table;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{DeriveInput, Generics};
+
+use crate::ast::{Derive, Input};
+use crate::errors::Errors;
+use crate::marker::identity;
+use crate::value::Value;
+use crate::{generics, names};
+
+pub fn derive(input: &Input) -> TokenStream {
+    let (table, described) = table::of(input);
+    let generics = generics::with_bounds(&input.original.generics, &described);
+    let names = ["group", "version", "kind", "plural", "scope"].map(|name| identity(&input.markers, name));
+    impls(input.original, input.derive, &generics, &table, names)
+}
+
+/// The errors, and impls that keep every user of the type from adding more.
+pub fn fallback(original: &DeriveInput, derive: Derive, errors: Errors) -> TokenStream {
+    let errors = errors.into_tokens();
+    let impls = impls(original, derive, &original.generics, &quote!(__crd::Type::UNKNOWN), [None; 5]);
+    quote!(#errors #impls)
+}
+
+fn impls(
+    original: &DeriveInput,
+    derive: Derive,
+    generics: &Generics,
+    table: &TokenStream,
+    names: [Option<&Value>; 5],
+) -> TokenStream {
+    let ident = &original.ident;
+    let name = ident.unraw().to_string();
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let (table, resource) = match derive {
+        Derive::Schema => (quote!(const { &#table }), None),
+        Derive::Crd => (quote!(<Self as ::crdsmith::Crd>::__TYPE), Some(resource(original, generics, table, names))),
+    };
+    quote! {
+        const _: () = {
+            use ::crdsmith::__private as __crd;
+
+            #[automatically_derived]
+            impl #parameters __crd::JsonSchema for #ident #arguments #bounds {
+                fn schema_name() -> __crd::Name {
+                    __crd::Name::Borrowed(#name)
+                }
+
+                fn schema_id() -> __crd::Name {
+                    __crd::id(::core::any::type_name::<Self>(), ::core::panic::Location::caller())
+                }
+
+                fn json_schema(generator: &mut __crd::SchemaGenerator) -> __crd::Schema {
+                    __crd::describe(generator, #table)
+                }
+            }
+
+            #resource
+        };
+    }
+}
+
+fn resource(
+    original: &DeriveInput,
+    generics: &Generics,
+    table: &TokenStream,
+    [group, version, kind, plural, scope]: [Option<&Value>; 5],
+) -> TokenStream {
+    let ident = &original.ident;
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let kind = kind.cloned().unwrap_or_else(|| Value::Text(ident.unraw().to_string()));
+    let plural = match (plural, &kind) {
+        (None, Value::Text(kind)) => Some(Value::Text(names::plural(kind))),
+        _ => plural.cloned(),
+    };
+    let [group, version, kind, plural] =
+        [group, version, Some(&kind), plural.as_ref()].map(|name| name.unwrap_or(&Value::Null).to_str());
+    let scope = match scope {
+        Some(Value::Text(scope)) => scope,
+        _ => "Namespaced",
+    };
+    let kube = metadata_type(original).map(|metadata| {
+        let scope = format_ident!("{scope}");
+        let predicates = bounds.into_iter().flat_map(|clause| &clause.predicates);
+        quote!(::crdsmith::__kube_resource! { [#parameters] [#ident #arguments] [#(#predicates,)*] #scope #metadata })
+    });
+    quote! {
+        #[automatically_derived]
+        impl #parameters ::crdsmith::Crd for #ident #arguments #bounds {
+            const GROUP: &'static str = #group;
+            const VERSION: &'static str = #version;
+            const KIND: &'static str = #kind;
+            const PLURAL: &'static str = #plural;
+            const __SCOPE: &'static str = #scope;
+            const __TYPE: &'static __crd::Type = &#table;
+        }
+
+        #kube
+    }
+}
+
+fn metadata_type(original: &DeriveInput) -> Option<&syn::Type> {
+    let syn::Data::Struct(data) = &original.data else { return None };
+    data.fields
+        .iter()
+        .find(|field| field.ident.as_ref().is_some_and(|ident| ident == "metadata"))
+        .map(|field| &field.ty)
+}
