@@ -1,6 +1,6 @@
 //! A diff whose verdicts have been put to the test.
 
-use crate::diff::{self, Change, Diff, Verdict};
+use crate::diff::{self, Diff};
 use crate::model::Definition;
 use crate::witness;
 
@@ -37,23 +37,5 @@ use crate::witness;
 pub fn diff(old: &[Definition], new: &[Definition]) -> Diff {
     let mut diff = diff::compare(old, new);
     witness::prove(&mut diff, old, new);
-    decide_rollbacks(&mut diff.changes, old, new);
     diff
-}
-
-/// Seeks a counterexample for each undecided rollback, as the diff from NEW to OLD would.
-fn decide_rollbacks(changes: &mut [Change], old: &[Definition], new: &[Definition]) {
-    let reverse = |(index, change): (usize, &Change)| {
-        let doubt = change.rollback_doubt.clone().filter(|_| !change.across_versions)?;
-        // Proving reorders the changes, so the summary carries the way back.
-        let (summary, undecided) = (index.to_string(), Some(doubt.reason));
-        Some(Change { verdict: Verdict::Risky, summary, undecided, hints: doubt.hints, ..change.clone() })
-    };
-    let mut rollback = Diff { changes: changes.iter().enumerate().filter_map(reverse).collect(), ..Diff::default() };
-    witness::prove(&mut rollback, new, old);
-    for reversed in rollback.changes {
-        if let Some(change) = reversed.summary.parse().ok().and_then(|index: usize| changes.get_mut(index)) {
-            change.rollback = reversed.verdict;
-        }
-    }
 }

@@ -53,16 +53,9 @@ pub struct Change {
     pub(crate) across_versions: bool,
     /// Values that OLD is thought to accept at the first place and NEW to refuse.
     pub(crate) hints: Vec<Value>,
-    /// Set while the rollback is risky only for being undecided.
-    pub(crate) rollback_doubt: Option<Doubt>,
+    /// Set while the rollback is risky only for being undecided: the hints for that direction.
+    pub(crate) rollback_doubt: Option<Vec<Value>>,
     pub(crate) proof: Proof,
-}
-
-/// Why a direction of a change could not be decided, and values that may decide it.
-#[derive(Clone, Debug)]
-pub(crate) struct Doubt {
-    pub reason: String,
-    pub hints: Vec<Value>,
 }
 
 /// Where a change is.
@@ -77,6 +70,8 @@ pub(crate) struct Place {
     /// The schema node: the field that was added, removed or required, or whose keyword changed.
     /// A renamed field has its old path. `None` outside schemas.
     pub path: Option<Path>,
+    /// For a change that one CEL rule makes, its index among those of NEW's node.
+    pub cel_rule: Option<usize>,
     /// In NEW. For something removed, that is what held it.
     pub origin: Origin,
     pub old_origin: Origin,

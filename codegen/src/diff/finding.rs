@@ -22,6 +22,7 @@ pub(super) struct Finding {
     pub summary: String,
     pub notes: Vec<String>,
     pub steps: Vec<String>,
+    pub cel_rule: Option<usize>,
 }
 
 pub(super) struct Placed {
@@ -80,7 +81,7 @@ impl Finding {
     }
 
     pub fn judged(rule: Rule, (upgrade, rollback): (Judgement, Judgement), summary: impl Into<String>) -> Self {
-        Self { rule, upgrade, rollback, summary: summary.into(), notes: Vec::new(), steps: Vec::new() }
+        Self { rule, upgrade, rollback, summary: summary.into(), notes: Vec::new(), steps: Vec::new(), cel_rule: None }
     }
 
     /// Takes the first rule if the upgrade may refuse something, and the second if only the rollback may.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::change::{Change, Doubt, Place, Proof};
+use super::change::{Change, Place, Proof};
 use super::finding::{Finding, Placed};
 use crate::model::{Path, Step};
 
@@ -29,7 +29,7 @@ pub(super) fn fold(placed: Vec<Placed>) -> Vec<Change> {
     changes
 }
 
-fn first(Finding { rule, upgrade, rollback, summary, notes, steps }: Finding, place: Place) -> Change {
+fn first(Finding { rule, upgrade, rollback, summary, notes, steps, cel_rule: _ }: Finding, place: Place) -> Change {
     Change {
         rule,
         verdict: upgrade.verdict,
@@ -42,7 +42,7 @@ fn first(Finding { rule, upgrade, rollback, summary, notes, steps }: Finding, pl
         across_versions: place.old_version.is_some(),
         places: vec![place],
         hints: upgrade.hints,
-        rollback_doubt: rollback.undecided.map(|reason| Doubt { reason, hints: rollback.hints }),
+        rollback_doubt: rollback.undecided.map(|_| rollback.hints),
         proof: Proof::NotSought,
     }
 }

@@ -11,7 +11,7 @@ mod shape;
 use std::collections::BTreeMap;
 
 pub use change::{Change, Diff, Verdict};
-pub(crate) use change::{Doubt, Effect, Place, Proof, Witness};
+pub(crate) use change::{Effect, Place, Proof, Witness};
 use finding::Findings;
 pub(crate) use rules::Rule;
 

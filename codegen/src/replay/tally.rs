@@ -110,5 +110,5 @@ fn judges_updates(place: &Place, sides: &Sides) -> bool {
     let versions = place.version.as_deref().and_then(|version| sides.get(&place.object, version));
     let node = versions.zip(place.path.as_ref()).and_then(|(versions, path)| versions.new_root().at(path));
     let mut rules = node.into_iter().flat_map(|node| node.rules.iter().enumerate());
-    rules.any(|(index, rule)| None::<usize>.is_none_or(|meant| meant == index) && cel::facts(rule).uses_old_self)
+    rules.any(|(index, rule)| place.cel_rule.is_none_or(|meant| meant == index) && cel::facts(rule).uses_old_self)
 }

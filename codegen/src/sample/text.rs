@@ -52,7 +52,6 @@ pub(super) fn of_format(format: Option<&str>) -> &'static [&'static str] {
         "isbn" => &["0306406152", "9780306406157"],
         "isbn10" => &["0306406152"],
         "isbn13" => &["9780306406157"],
-        "k8slongname" => &["a.b"],
         "mac" => &["00:00:5e:00:53:01", "00-00-5e-00-53-02"],
         "rgbcolor" => &["rgb(1,2,3)"],
         "ssn" => &["000-12-3456"],

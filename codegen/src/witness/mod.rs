@@ -35,7 +35,7 @@ const WORK_PER_CHANGE: usize = 100;
 const MOST_WORK_PER_PLACE: usize = 1500;
 const MOST_PLACES: usize = 3;
 
-/// Sets the proof of each change, and makes an undecided change breaking where it finds a counterexample.
+/// Sets the proof of each change, and makes an undecided upgrade or rollback breaking where it finds a counterexample.
 pub(crate) fn prove(diff: &mut Diff, old: &[Definition], new: &[Definition]) {
     for (index, witness) in witnesses(&Suspicion::of_upgrade(&diff.changes), old, new) {
         let change = &mut diff.changes[index];
@@ -44,7 +44,13 @@ pub(crate) fn prove(diff: &mut Diff, old: &[Definition], new: &[Definition]) {
         }
         change.proof = witness.map_or(Proof::NotFound, |witness| Proof::Found(witness.into()));
     }
-    diff.changes.sort_by_key(|change| Reverse(change.verdict));
+    for (index, witness) in witnesses(&Suspicion::of_rollback(&diff.changes), new, old) {
+        let change = &mut diff.changes[index];
+        if witness.is_some() {
+            (change.rollback, change.rollback_doubt) = (Verdict::Breaking, None);
+        }
+    }
+    diff.changes.sort_by_key(|change| (Reverse(change.verdict), change.across_versions));
 }
 
 /// The result of each search, with the index of its change.

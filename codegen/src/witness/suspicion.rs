@@ -13,13 +13,14 @@ pub(crate) struct Suspicion<'a> {
     pub places: &'a [Place],
     pub hints: &'a [Value],
     pub standing: Standing,
+    is_rollback: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Standing {
     Breaking,
-    /// Behaviour changes, and nothing is thought to fail.
-    Risky,
+    /// It may be to blame for a symptom, and needs no witness.
+    Settled,
     Undecided,
 }
 
@@ -31,20 +32,40 @@ impl<'a> Suspicion<'a> {
                 (Verdict::Safe, _) => return None,
                 (Verdict::Breaking, _) => Standing::Breaking,
                 (Verdict::Risky, Some(_)) => Standing::Undecided,
-                (Verdict::Risky, None) => Standing::Risky,
+                (Verdict::Risky, None) => Standing::Settled,
             };
-            Some(Self { index, claim: Claim::of(change.rule)?, places: &change.places, hints: &change.hints, standing })
+            let (claim, places, hints) = (Claim::of(change.rule)?, &change.places, &change.hints);
+            Some(Self { index, claim, places, hints, standing, is_rollback: false })
         };
         changes.iter().enumerate().filter(|(_, change)| !change.across_versions).filter_map(suspicion).collect()
     }
 
+    /// The changes within schemas that can touch a resource on the way back.
+    pub(super) fn of_rollback(changes: &'a [Change]) -> Vec<Self> {
+        let suspicion = |(index, change): (usize, &'a Change)| {
+            let doubt = change.rollback_doubt.as_deref();
+            let claim = match Claim::of(change.rule)? {
+                claim @ (Claim::Rule | Claim::Junctors | Claim::Default | Claim::Keyword(_)) => claim,
+                // The field comes back with a default.
+                Claim::Field if doubt.is_some() => Claim::Default,
+                Claim::Version | Claim::Kind | Claim::Status | Claim::Storage => return None,
+                _ => Claim::Shape,
+            };
+            let standing = if doubt.is_some() { Standing::Undecided } else { Standing::Settled };
+            let hints = doubt.unwrap_or_default();
+            Some(Self { index, claim, places: &change.places, hints, standing, is_rollback: true })
+        };
+        let is_suspect = |(_, change): &(usize, &Change)| change.rollback != Verdict::Safe && !change.across_versions;
+        changes.iter().enumerate().filter(is_suspect).filter_map(suspicion).collect()
+    }
+
     /// Whether a witness would say more than the verdict does. One for a CRD that is gone would not.
     pub(super) fn needs_witness(&self) -> bool {
-        self.standing != Standing::Risky && self.claim != Claim::Kind
+        self.standing != Standing::Settled && self.claim != Claim::Kind
     }
 
     /// Which of the node's CEL rules the change is about, if it is about one.
-    pub(super) fn cel_rule(&self, _place: &Place) -> Option<usize> {
-        None
+    pub(super) fn cel_rule(&self, place: &Place) -> Option<usize> {
+        place.cel_rule.filter(|_| !self.is_rollback)
     }
 }

@@ -54,6 +54,7 @@ fn place(crd: &Definition, version: Option<&str>, origin: &Origin, old_origin: &
         version: version.map(str::to_owned),
         old_version: None,
         path: None,
+        cel_rule: None,
         origin: origin.clone(),
         old_origin: old_origin.clone(),
     }
@@ -73,8 +74,12 @@ impl Pair<'_, '_> {
         let (origin, old_origin) = found.origins();
         let surroundings = found.surroundings(&mut self.findings.shapes);
         let old_version = (old.name != new.name).then(|| old.name.clone());
-        let place =
-            Place { path: Some(found.path), old_version, ..place(self.new, Some(&new.name), &origin, &old_origin) };
+        let place = Place {
+            path: Some(found.path),
+            cel_rule: found.finding.cel_rule,
+            old_version,
+            ..place(self.new, Some(&new.name), &origin, &old_origin)
+        };
         self.findings.placed.push(Placed { finding: found.finding, place, surroundings });
     }
 }

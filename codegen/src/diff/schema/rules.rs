@@ -34,11 +34,8 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     for (rule, conditions) in by_rule(&comparison.added) {
         let upgrade = judge(site, rule, &conditions);
         let id = if upgrade.is_safe() { Rule::RuleHarmless } else { Rule::RuleTightened };
-        findings.push(Finding::judged(
-            id,
-            (upgrade, Judgement::SAFE),
-            format!("{subject} must now meet {}", spell(&conditions)),
-        ));
+        let summary = format!("{subject} must now meet {}", spell(&conditions));
+        findings.push(Finding { cel_rule: Some(rule), ..Finding::judged(id, (upgrade, Judgement::SAFE), summary) });
     }
     match &mut findings[..] {
         [] if comparison.dropped.is_empty() => {

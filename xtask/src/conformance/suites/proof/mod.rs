@@ -1,0 +1,7 @@
+//! Whether the diff's verdicts, witnesses and replays hold on a real server.
+
+pub mod cluster;
+mod releases;
+pub mod soundness;
+mod upgrade;
+pub mod witnesses;

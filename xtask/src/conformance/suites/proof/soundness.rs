@@ -1,0 +1,61 @@
+//! No resource contradicts a verdict of "safe" on a random edit of a schema.
+
+use anyhow::Result;
+use crdsmith_fixtures::soundness::{Edit, holds, same};
+
+use super::upgrade::{self, Answers, Upgrade, Write};
+use crate::conformance::context::Context;
+use crate::conformance::tally::Tally;
+
+const OFFLINE_EDITS: u64 = 10_000;
+const SERVER_EDITS: usize = 300;
+const WRITES_PER_EDIT: usize = 12;
+
+fn seeds(context: &Context) -> std::ops::RangeFrom<u64> {
+    context.seed.wrapping_mul(OFFLINE_EDITS) % (1 << 62)..
+}
+
+pub fn offline(context: &Context) -> Result<String> {
+    let (mut tally, mut written) = (Tally::default(), 0);
+    for edit in seeds(context).take(OFFLINE_EDITS as usize).map(Edit::new).flat_map(Edit::safe_directions) {
+        let writes = edit.writes();
+        written += writes.len();
+        let contradiction = edit.contradiction(&writes);
+        tally.expect(contradiction.is_none(), || contradiction.unwrap_or_default());
+    }
+    tally.finish(&format!("safe upgrades and rollbacks of {OFFLINE_EDITS} edits hold for {written} writes"))
+}
+
+pub fn on_server(context: &Context) -> Result<String> {
+    let safe = seeds(context).filter_map(|seed| Edit::new(seed).safe_directions().into_iter().next());
+    let with_writes = safe.map(|edit| (spread(edit.writes()), edit)).filter(|(writes, _)| !writes.is_empty());
+    let edits: Vec<_> = with_writes.take(SERVER_EDITS).collect();
+    let upgrades = edits.iter().map(|(writes, edit)| Upgrade {
+        label: format!("seed {}", edit.seed),
+        old: edit.old.to_json(),
+        new: edit.new.to_json(),
+        writes: Vec::from_iter(writes.iter().map(|write| Write {
+            object: write.object.clone(),
+            old: write.old.clone(),
+            writes_status: false,
+        })),
+    });
+
+    let mut tally = Tally::default();
+    for ((writes, edit), answers) in edits.iter().zip(upgrade::run(&context.api, &Vec::from_iter(upgrades))?) {
+        for (write, Answers { before, after }) in writes.iter().zip(answers) {
+            let is_kept = before.is_accepted() && holds(&before.body["spec"], &write.object["spec"]);
+            let is_alike = after.is_accepted() && same(&before.body["spec"], &after.body["spec"]);
+            tally.expect(is_kept && is_alike, || {
+                format!("{}\n  before, {before}; after, {after}", edit.describe(write))
+            });
+        }
+    }
+    tally.finish(&format!("writes are stored alike before and after {SERVER_EDITS} safe edits"))
+}
+
+/// A few writes from all over the list, which has the creations first and the updates last.
+fn spread<T>(writes: Vec<T>) -> Vec<T> {
+    let step = writes.len().div_ceil(WRITES_PER_EDIT).max(1);
+    writes.into_iter().step_by(step).collect()
+}
