@@ -9,7 +9,7 @@ use std::num::NonZero;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::{mem, thread};
 
-pub(crate) use result::{Affected, Group, Impact, Replay, Resource};
+pub(crate) use result::{Affected, Group, Impact, Replay};
 
 use self::judge::{Judge, Record};
 use self::tally::Tally;

@@ -19,7 +19,7 @@ use std::slice;
 use serde_json::{Value, json};
 
 pub(crate) use clues::Lead;
-pub(crate) use edit::{Edit, locate, node_at, value_at, weight};
+pub(crate) use edit::{Edit, locate, node_at, value_at};
 pub(crate) use fault::{Constraint, Fault, interleave, site};
 pub(crate) use maker::Maker;
 pub(crate) use work::Work;

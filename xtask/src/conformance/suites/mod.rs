@@ -1,6 +1,7 @@
 //! The suites, in the order in which they run.
 
 mod check;
+mod proof;
 mod validate;
 
 use super::Suite;
@@ -17,4 +18,9 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("validate-generated", validate::generated),
     Suite::with_upstream("validate-published", validate::published),
     Suite::with_upstream("validate-examples", validate::examples),
+    Suite::new("witnesses", proof::witnesses::of_fixtures),
+    Suite::with_upstream("witnesses-published", proof::witnesses::of_releases),
+    Suite::new("soundness-offline", proof::soundness::offline),
+    Suite::new("soundness", proof::soundness::on_server),
+    Suite::new("replay-cluster", proof::cluster::replay),
 ];
