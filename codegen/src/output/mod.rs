@@ -10,5 +10,5 @@ mod tests;
 mod transaction;
 
 pub(crate) use name::Name;
-pub(crate) use plan::{Action, Edits, Folder, Leftovers, Plan, Strangers, same_text};
+pub(crate) use plan::{Action, Edits, Folder, Leftovers, Plan, Step, Strangers, same_text};
 pub(crate) use transaction::apply;

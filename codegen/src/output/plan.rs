@@ -1,6 +1,6 @@
 //! Comparing the files that a folder should hold with those that it does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -16,7 +16,6 @@ pub(crate) struct Folder {
     writer: &'static str,
     /// By folded name, so that two cannot be one file on macOS or Windows.
     files: BTreeMap<String, (Name, String)>,
-    spared: BTreeSet<String>,
     pub edits: Edits,
     pub leftovers: Leftovers,
     pub strangers: Strangers,
@@ -83,7 +82,6 @@ impl Folder {
             root: root.into(),
             writer,
             files: BTreeMap::new(),
-            spared: BTreeSet::new(),
             edits: Edits::Overwrite,
             leftovers: Leftovers::Remove,
             strangers: Strangers::Refuse,
@@ -101,11 +99,6 @@ impl Folder {
         }
     }
 
-    /// Keeps the leftovers that are directly in a subfolder.
-    pub fn spare(&mut self, subfolder: String) {
-        self.spared.insert(subfolder);
-    }
-
     /// Plans and applies in one go, and returns what was done.
     pub fn write(self) -> Result<Plan> {
         let plan = self.plan()?;
@@ -114,13 +107,18 @@ impl Folder {
     }
 
     /// Reads the folder, and changes nothing.
-    pub fn plan(mut self) -> Result<Plan> {
+    pub fn plan(self) -> Result<Plan> {
+        self.plan_sparing(|_| false)
+    }
+
+    /// Keeps the leftovers whose names `is_spared` picks.
+    pub fn plan_sparing(mut self, is_spared: impl Fn(&str) -> bool) -> Result<Plan> {
         let path = self.root.join(ledger::FILE);
         let before = Ledger::parse(&read(&path)?.unwrap_or_default(), &path)?;
         let (during, after) = (before.clone(), before.clone());
         let mut plan = Plan { root: self.root.clone(), steps: Vec::new(), unchanged: 0, before, during, after };
         if self.leftovers == Leftovers::Remove {
-            self.plan_removals(&mut plan)?;
+            self.plan_removals(&mut plan, is_spared)?;
         }
         for (name, text) in std::mem::take(&mut self.files).into_values() {
             self.plan_file(name, text, &mut plan)?;
@@ -128,11 +126,10 @@ impl Folder {
         Ok(plan)
     }
 
-    fn plan_removals(&self, plan: &mut Plan) -> Result<()> {
+    fn plan_removals(&self, plan: &mut Plan, is_spared: impl Fn(&str) -> bool) -> Result<()> {
         for name in plan.before.written_by(self.writer) {
             let wanted = self.files.get(&name.folded()).map(|(wanted, _)| wanted);
-            let subfolder = name.as_str().rsplit_once('/').map(|(subfolder, _)| subfolder);
-            if wanted == Some(name) || subfolder.is_some_and(|subfolder| self.spared.contains(subfolder)) {
+            if wanted == Some(name) || is_spared(name.as_str()) {
                 continue;
             }
             let path = name.under(&self.root)?;

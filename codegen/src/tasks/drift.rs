@@ -1,0 +1,108 @@
+//! Finding where the types no longer produce a frozen release, and which mark would restore it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use super::history::History;
+use super::release::Release;
+use super::render::{File, Form};
+use crate::diff::{self, Place};
+use crate::error::{Error, Result};
+use crate::model::Definition;
+use crate::origin::Origin;
+use crate::output::same_text;
+use crate::prose::{code, list, short_list};
+
+/// One structural difference between a frozen folder and today's types.
+pub(super) struct Drift {
+    origin: Origin,
+    summary: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Added,
+    Removed,
+    Changed,
+}
+
+/// Wording is no drift. A file that holds the very bytes that would be written is not even parsed.
+pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>> {
+    let files = Form::V1.files(crds, &mut Vec::new());
+    let is_intact = |file: &File| {
+        fs::read_to_string(release.folder.join(&file.name)).is_ok_and(|frozen| same_text(&frozen, &file.text))
+    };
+    let intact: BTreeSet<_> = files.iter().filter(|file| is_intact(file)).map(|file| file.name.as_str()).collect();
+    let frozen: Vec<_> = release.other_crds(&intact)?.into_iter().flat_map(|(_, crds)| crds).collect();
+    let differing = crds.iter().zip(&files).filter(|(_, file)| !intact.contains(file.name.as_str()));
+    let today: Vec<_> = differing.map(|(crd, _)| crd.clone()).collect();
+
+    let (then, now) = (by_name(&frozen), by_name(&today));
+    let mut drifts = Vec::new();
+    for change in diff::compare(&frozen, &today).changes {
+        // One change may stand at fields of several types, and each needs its own mark.
+        let mut seen = BTreeSet::new();
+        for place in change.places.iter().filter(|place| seen.insert(place.origin.to_string())) {
+            let kind = match (holds(&then, place), holds(&now, place)) {
+                (false, true) => Kind::Added,
+                (true, false) => Kind::Removed,
+                _ => Kind::Changed,
+            };
+            let origin = if place.origin.is_known() { &place.origin } else { &place.old_origin };
+            drifts.push(Drift { origin: origin.clone(), summary: change.summary.clone(), kind });
+        }
+    }
+    Ok(drifts)
+}
+
+fn by_name(crds: &[Definition]) -> BTreeMap<&str, &Definition> {
+    crds.iter().map(|crd| (crd.name(), crd)).collect()
+}
+
+fn holds(crds: &BTreeMap<&str, &Definition>, place: &Place) -> bool {
+    let Some(crd) = crds.get(place.object.as_str()) else { return false };
+    let Some(version) = &place.version else { return true };
+    crd.version(version).is_some_and(|version| {
+        place.path.as_ref().is_none_or(|path| version.root().is_some_and(|root| root.at(path).is_some()))
+    })
+}
+
+/// One error for each thing to mark, however many of the project's releases it alters.
+pub(super) fn explain<'a>(history: &History, drifts: impl Iterator<Item = (&'a Release<'a>, &'a Drift)>) -> Vec<Error> {
+    let mut distinct = BTreeMap::<_, (&Drift, Vec<&Release>)>::new();
+    for (release, drift) in drifts {
+        let key = (drift.origin.file(), drift.origin.line(), &drift.summary);
+        distinct.entry(key).or_insert((drift, Vec::new())).1.push(release);
+    }
+    distinct.into_values().map(|(drift, releases)| drift.error(history, &releases)).collect()
+}
+
+impl Drift {
+    fn error(&self, history: &History, releases: &[&Release]) -> Error {
+        let plural = if releases.len() == 1 { "" } else { "s" };
+        let ids = short_list(releases.iter().map(|release| release.id()), 4);
+        let last = releases.last().map_or("", |release| &release.name);
+        let after = history.names().skip_while(|name| *name != last).nth(1);
+        let mark = match self.kind {
+            Kind::Added => format!("mark it `#[crd(since = {:?})]`", after.unwrap_or("NEXT")),
+            Kind::Removed => format!(
+                "keep it and mark it `#[crd(until = {last:?})]`, or, if it was renamed, \
+                 `#[crd(when(until = {last:?}, name = \"OLD\"))]`"
+            ),
+            Kind::Changed => format!(
+                "put the new markers in `#[crd(when(since = {:?}, …))]` and the old ones in \
+                 `#[crd(when(until = {last:?}, …))]`; a new variant takes `since`",
+                after.unwrap_or("NEXT")
+            ),
+        };
+        let first = if after.is_none() { "add the NEXT release to `releases([…])`, then " } else { "" };
+        let names = list(releases.iter().map(|release| code(&release.name)));
+        Error::new(format!("this alters the frozen release{plural} {ids}: {}", self.summary)).at(&self.origin).remedy(
+            format!(
+                "{first}{mark}\n  or: drop {names} from `releases([…])` and keep the frozen files as the baseline, \
+                 or rewrite them with `gen-crds --amend`"
+            ),
+        )
+    }
+}

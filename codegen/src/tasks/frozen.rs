@@ -1,0 +1,52 @@
+//! The file that marks a release folder as shipped.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use crate::error::{Error, Result};
+use crate::origin::Origin;
+
+pub(super) const FILE: &str = "FROZEN";
+const HEADING: &str =
+    "# This release has shipped: `gen-crds` leaves this folder alone. A later release has a higher order.";
+
+pub(super) fn text(order: u64) -> String {
+    format!("{HEADING}\nformat 1\norder {order}\n")
+}
+
+pub(super) fn is_frozen(release: &Path) -> bool {
+    release.join(FILE).exists()
+}
+
+/// The order of each frozen release in a project's folder, by name.
+pub(super) fn read(project: &Path) -> Result<BTreeMap<String, u64>> {
+    let is_absent = |error: &io::Error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+    let entries = match fs::read_dir(project).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        Err(error) if is_absent(&error) => Vec::new(),
+        entries => entries.map_err(|error| Error::io("list the folder", project, &error))?,
+    };
+    let mut frozen = BTreeMap::new();
+    for entry in entries {
+        let path = entry.path().join(FILE);
+        let text = match fs::read_to_string(&path) {
+            Err(error) if is_absent(&error) => continue,
+            text => text.map_err(|error| Error::io("read the file", &path, &error))?,
+        };
+        let order = parse(&text).ok_or_else(|| {
+            Error::new("expected the lines `format 1` and `order NUMBER`")
+                .at(&Origin::in_file(path.display().to_string(), 0))
+                .remedy("if a newer crdsmith froze this release, upgrade; otherwise restore the file")
+        })?;
+        frozen.insert(entry.file_name().to_string_lossy().into_owned(), order);
+    }
+    Ok(frozen)
+}
+
+fn parse(text: &str) -> Option<u64> {
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    match lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>()[..] {
+        ["format 1", order] => order.strip_prefix("order ")?.parse().ok(),
+        _ => None,
+    }
+}

@@ -1,0 +1,83 @@
+//! A project's releases: those that its types claim, and those that only a frozen folder remembers.
+
+use std::path::{Path, PathBuf};
+
+use super::frozen;
+use super::release::{Release, Standing};
+use crate::Project;
+use crate::error::{Error, Result};
+use crate::output::Name;
+use crate::prose::code;
+
+/// Names today's types in any project, and is the folder of a project that lists no releases.
+pub(super) const CURRENT: &str = "current";
+
+pub(super) struct History<'a> {
+    pub project: &'a Project,
+    folder: PathBuf,
+    /// Oldest first.
+    earlier: Vec<Release<'a>>,
+    latest: Release<'a>,
+    /// What the next release to be frozen gets.
+    pub next_order: u64,
+}
+
+impl<'a> History<'a> {
+    pub fn read(project: &'a Project, folder: &Path) -> Result<Self> {
+        let listed = project.release_names();
+        listed.iter().map(String::as_str).chain([project.name()]).try_for_each(check_name)?;
+        let folder = folder.join(project.name());
+        let mut frozen = frozen::read(&folder)?;
+        let next_order = frozen.values().max().map_or(1, |order| order.saturating_add(1));
+        let release =
+            |name: &str, standing| Release { project, name: name.into(), folder: folder.join(name), standing };
+
+        let mut claim = |name: &str| release(name, frozen.remove(name).map_or(Standing::Open, |_| Standing::Frozen));
+        let mut claimed: Vec<_> = listed.iter().map(|name| claim(name)).collect();
+        let latest = claimed.pop().unwrap_or_else(|| claim(CURRENT));
+
+        let mut baselines: Vec<_> = frozen.into_iter().collect();
+        baselines.sort_by_key(|(_, order)| *order);
+        let earlier = baselines.iter().map(|(name, _)| release(name, Standing::Baseline)).chain(claimed).collect();
+        Ok(Self { project, folder, earlier, latest, next_order })
+    }
+
+    pub fn name(&self) -> &str {
+        self.project.name()
+    }
+
+    /// Oldest first.
+    pub fn releases(&self) -> impl DoubleEndedIterator<Item = &Release<'a>> {
+        self.earlier.iter().chain([&self.latest])
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.releases().map(|release| release.name.as_str())
+    }
+
+    pub fn release(&self, name: &str) -> Option<&Release<'a>> {
+        self.releases().find(|release| release.name == name).or_else(|| (name == CURRENT).then_some(&self.latest))
+    }
+
+    pub fn latest(&self) -> &Release<'a> {
+        &self.latest
+    }
+
+    pub fn last_frozen(&self) -> Option<&Release<'a>> {
+        self.releases().rfind(|release| release.standing != Standing::Open)
+    }
+
+    /// A release that is not in this history yet.
+    pub fn unlisted(&self, name: &str, standing: Standing) -> Release<'a> {
+        Release { project: self.project, name: name.to_owned(), folder: self.folder.join(name), standing }
+    }
+}
+
+/// Projects and releases each become one folder.
+pub(super) fn check_name(name: &str) -> Result<()> {
+    if name.contains('/') || name.starts_with('.') {
+        return Err(Error::new(format!("{} cannot name a project or a release", code(name)))
+            .remedy("choose a name that has no `/` and does not start with a dot"));
+    }
+    Name::new(name).map(drop)
+}

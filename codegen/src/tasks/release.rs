@@ -1,0 +1,122 @@
+//! One release, and where its CRDs come from: the types or its frozen folder.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::frozen;
+use crate::Project;
+use crate::command::Console;
+use crate::error::{Error, Result};
+use crate::model::Definition;
+use crate::read::Source;
+
+#[derive(Clone)]
+pub(super) struct Release<'a> {
+    pub project: &'a Project,
+    pub name: String,
+    pub folder: PathBuf,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// Not shipped: its folder follows the types.
+    Open,
+    /// Shipped and still claimed: the types must go on producing its structure.
+    Frozen,
+    /// Shipped and not claimed: its folder is all there is.
+    Baseline,
+}
+
+/// A release's CRDs, and what generating them had to warn of.
+pub(super) struct Contents {
+    pub crds: Vec<Definition>,
+    pub warnings: Vec<String>,
+}
+
+impl Release<'_> {
+    /// `project/release`, which is also its folder's name below the tasks' folder.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.project.name(), self.name)
+    }
+
+    /// The same release in another tree of release folders, where it need not be frozen.
+    pub fn under(&self, root: &Path) -> Self {
+        let folder = root.join(self.project.name()).join(&self.name);
+        let standing = match self.standing {
+            _ if !frozen::is_frozen(&folder) => Standing::Open,
+            Standing::Open | Standing::Frozen => Standing::Frozen,
+            Standing::Baseline => Standing::Baseline,
+        };
+        Self { folder, standing, ..self.clone() }
+    }
+
+    /// What the release holds: from the types wherever they claim it.
+    pub fn contents(&self) -> Result<Contents> {
+        match self.standing {
+            Standing::Open => self.generate(),
+            Standing::Baseline => self.read_folder(),
+            Standing::Frozen => {
+                let mut contents = self.generate()?;
+                // A CRD made elsewhere has no release marks, so only the folder knows what it was.
+                let is_external = |crd: &Definition| self.project.is_external(crd.name());
+                if contents.crds.iter().any(is_external) {
+                    contents.crds.retain(|crd| !is_external(crd));
+                    contents.crds.extend(self.read_folder()?.crds.into_iter().filter(is_external));
+                    contents.crds.sort_by(|left, right| left.name().cmp(right.name()));
+                }
+                Ok(contents)
+            }
+        }
+    }
+
+    /// What today's types say, frozen or not.
+    pub fn generate(&self) -> Result<Contents> {
+        let generated = match self.project.release_names() {
+            [] => self.project.generate_latest()?,
+            _ => self.project.generate(&self.name)?,
+        };
+        Ok(Contents {
+            crds: generated.definitions,
+            warnings: generated.warnings.iter().map(ToString::to_string).collect(),
+        })
+    }
+
+    pub fn read_folder(&self) -> Result<Contents> {
+        Ok(Contents { crds: Definition::read(&self.folder)?, warnings: Vec::new() })
+    }
+
+    /// The folder's files that hold CRDs, other than those named in `known`.
+    pub fn other_crds(&self, known: &BTreeSet<&str>) -> Result<Vec<(PathBuf, Vec<Definition>)>> {
+        let mut found = Vec::new();
+        for path in self.manifest_files()? {
+            if !path.file_name().and_then(OsStr::to_str).is_some_and(|name| known.contains(name)) {
+                let crds = Source::Path(path.clone()).manifests()?.crds;
+                found.extend((!crds.is_empty()).then_some((path, crds)));
+            }
+        }
+        Ok(found)
+    }
+
+    fn manifest_files(&self) -> Result<BTreeSet<PathBuf>> {
+        let is_manifest = |path: &PathBuf| {
+            let extension = path.extension().unwrap_or_default();
+            ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        match fs::read_dir(&self.folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+            Ok(entries) => Ok(entries.iter().map(fs::DirEntry::path).filter(is_manifest).collect()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(BTreeSet::new()),
+            Err(error) => Err(Error::io("list the folder", &self.folder, &error)),
+        }
+    }
+}
+
+/// Most warnings hold for every release, and are shown once.
+pub(super) fn warn_once<'a>(warnings: impl IntoIterator<Item = &'a String>, console: &mut Console) {
+    let mut seen = BTreeSet::new();
+    for warning in warnings.into_iter().filter(|warning| seen.insert(*warning)) {
+        console.warn(warning);
+    }
+}
