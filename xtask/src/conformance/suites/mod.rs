@@ -2,6 +2,7 @@
 
 mod check;
 mod proof;
+mod releases;
 mod validate;
 
 use super::Suite;
@@ -23,4 +24,9 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("soundness-offline", proof::soundness::offline),
     Suite::new("soundness", proof::soundness::on_server),
     Suite::new("replay-cluster", proof::cluster::replay),
+    Suite::new("releases-round-trip", releases::round_trip),
+    Suite::new("releases-upgrade", releases::upgrade),
+    Suite::with_upstream("releases-published", releases::published),
+    Suite::new("helm", releases::helm),
+    Suite::new("guide", releases::guide),
 ];
