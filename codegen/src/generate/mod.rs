@@ -14,3 +14,5 @@ mod structural;
 
 pub use project::{Generated, Project, Warning};
 pub(crate) use root::Root;
+#[cfg(feature = "cli")]
+pub(crate) use structural::QUANTITY_PATTERN;

@@ -45,7 +45,7 @@ pub(super) fn declare_values(schema: &mut Schema) {
 /// A CRD cannot have fields beside a map, so there the map's entries are kept unchecked. A map of any JSON is spelt
 /// the same way, as controller-gen does.
 pub(super) fn open_map(schema: &mut Schema) {
-    let is_any_json = |values: &Schema| is_anything(values) && values.nullable;
+    let is_any_json = |values: &Schema| is_anything(values) && !values.origin.is_known();
     if schema.ty == Some(Type::Object)
         && schema.values().is_some_and(|values| is_any_json(values) || !schema.properties.is_empty())
     {

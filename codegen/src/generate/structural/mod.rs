@@ -20,6 +20,8 @@ mod union;
 mod widen;
 
 pub(super) use markers::evaluate;
+#[cfg(feature = "cli")]
+pub(crate) use translate::QUANTITY_PATTERN;
 pub(super) use translate::says_nothing;
 
 use super::draft::Draft;

@@ -17,7 +17,7 @@ const SHARED: &[&str] = &[
 ];
 
 /// The grammar of a quantity, as controller-gen writes it.
-const QUANTITY: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
+pub(crate) const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
 /// Whether the node allows any value, as that of `serde_json::Value` does.
 pub(in crate::generate) fn says_nothing(node: &Node) -> bool {
@@ -115,7 +115,7 @@ pub(super) fn set(list: &mut Schema) {
 /// What the schema of a type that is not ours leaves unsaid.
 pub(super) fn foreign(name: &str, schema: &mut Schema) {
     if name == "io.k8s.apimachinery.pkg.api.resource.Quantity" {
-        schema.pattern = Some(QUANTITY.to_owned());
+        schema.pattern = Some(QUANTITY_PATTERN.to_owned());
     }
     // Those of `Quantity`, `Time` and their like are about Go, and some run to pages.
     if name.starts_with("io.k8s.") && schema.properties.is_empty() {
