@@ -81,8 +81,8 @@ fn sentences(pair: &mut Pair) -> Vec<Sentence> {
 fn predicate(detail: &Detail, is_secret: bool) -> String {
     match detail {
         Detail::Reordered { .. } => "is reordered".to_owned(),
-        Detail::Removed(entries) => format!("loses {}", entry_names(entries)),
-        Detail::Added(entries) => format!("gains {}", entry_names(entries)),
+        Detail::Removed(entries) => format!("loses {}", entry_names(entries, is_secret)),
+        Detail::Added(entries) => format!("gains {}", entry_names(entries, is_secret)),
         Detail::Changed { old, new } => match (brief(old), brief(new)) {
             (Some(old), Some(new)) if !is_secret => format!("{old} → {new}"),
             _ => "changed".to_owned(),
@@ -90,8 +90,11 @@ fn predicate(detail: &Detail, is_secret: bool) -> String {
     }
 }
 
-fn entry_names(entries: &Node) -> String {
-    let keys = entries.entries().iter().map(|(key, _)| code(key));
+fn entry_names(entries: &Node, is_secret: bool) -> String {
+    let keys = entries.entries().iter().map(|(key, value)| match brief(value) {
+        Some(value) if !is_secret && !is_sensitive(key) => format!("{} ({value})", code(key)),
+        _ => code(key),
+    });
     let items = entries.items().iter().map(|item| match item.get("name").unwrap_or(item).as_str() {
         Some(name) => code(&shorten(name, 80)),
         None => literal(&item.to_value()),

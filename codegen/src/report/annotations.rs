@@ -25,7 +25,7 @@ pub(crate) fn sarif(review: &Review) -> String {
         let help = rule.map(|rule| format!("{} {}", rule.effect(), rule.remedy()));
         RuleText { summary: rule.map_or(id, |rule| rule.title()).to_owned(), help: help.unwrap_or_default() }
     };
-    annotation::sarif(&annotations(review, &review.report(Length::Brief)), describe)
+    inert::json(&annotation::sarif(&annotations(review, &review.report(Length::Brief)), describe))
 }
 
 fn annotations(review: &Review, report: &Report) -> Vec<Annotation> {
@@ -58,7 +58,7 @@ fn message(entry: &Entry) -> String {
     let change = entry.change;
     let mut lines = vec![entry.sentence(), format!("Rollback is {}.", change.rollback)];
     lines.extend(entry.notes.iter().chain(&entry.affected).cloned());
-    lines.extend((1..).zip(&change.steps).map(|(number, step)| format!("{number}. {step}")));
+    lines.extend((1..).zip(&entry.steps).map(|(number, step)| format!("{number}. {step}")));
     lines
         .extend(exhibits(change).into_iter().flat_map(|exhibit| [exhibit.caption, exhibit.yaml.trim_end().to_owned()]));
     if !entry.waiver.is_empty() {

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::diff::{Change, Diff, Place, Proof, Rule, Verdict};
+use crate::model::Step;
 use crate::origin::Origin;
-use crate::prose::{code, count, short_list};
+use crate::prose::{code, count, short_list, shorten};
 
 pub(super) struct Report<'a> {
     pub diff: &'a Diff,
@@ -27,6 +28,10 @@ pub(super) struct Entry<'a> {
     /// How many places have the change and where, unless the headline says it all.
     pub extent: String,
     pub notes: Vec<String>,
+    /// A migration, in order.
+    pub steps: Vec<String>,
+    /// Whether an earlier entry of its group has the same steps, but for the name of the CRD.
+    pub repeats_steps: bool,
     /// The replayed resources that it affects.
     pub affected: Vec<String>,
     /// The items of `waivers` that would accept it, as YAML. Empty unless it fails.
@@ -68,10 +73,13 @@ impl<'a> Report<'a> {
         let versions: BTreeSet<_> = places(diff).filter_map(version).collect();
         let only_version = versions.first().filter(|_| versions.len() == 1).cloned();
         let names = short_names(diff);
-        let entry = |change| Entry {
+        let mut migrations = HashSet::new();
+        let entry = |change: &'a Change| Entry {
             change,
             extent: extent(change, &names, only_version.is_none()),
             notes: notes(change),
+            steps: steps(change),
+            repeats_steps: !change.steps.is_empty() && !migrations.insert((group_key(change), &change.steps)),
             affected: Vec::new(),
             waiver: String::new(),
         };
@@ -84,7 +92,7 @@ impl<'a> Report<'a> {
         let (mut positions, mut groups) = (HashMap::new(), Vec::new());
         for (index, entry) in self.entries.iter().enumerate() {
             let &Change { verdict, rollback, rule, .. } = entry.change;
-            let position = *positions.entry((verdict, rollback, rule.id())).or_insert(groups.len());
+            let position = *positions.entry(group_key(entry.change)).or_insert(groups.len());
             match groups.get_mut(position) {
                 None => {
                     groups.push(Group { verdict, rollback, rule, entries: vec![(index, entry)], notes: Vec::new() })
@@ -92,7 +100,11 @@ impl<'a> Report<'a> {
                 Some(group) => group.entries.push((index, entry)),
             }
         }
-        groups.sort_by_key(|group| Reverse(group.verdict));
+        let mut ranks = HashMap::new();
+        for (position, group) in groups.iter().enumerate() {
+            ranks.entry((group.verdict, group.rule.id())).or_insert(position);
+        }
+        groups.sort_by_key(|group| (Reverse(group.verdict), ranks.get(&(group.verdict, group.rule.id()))));
         let mut said = HashSet::new();
         for group in &mut groups {
             group.notes = group.shared_notes();
@@ -117,14 +129,34 @@ impl<'a> Group<'a> {
 }
 
 impl Entry<'_> {
-    pub fn sentence(&self) -> String {
-        let status = self.change.is_written_by_controller().then_some("status, written by the controller");
-        let asides: Vec<_> = [self.extent.as_str()].into_iter().filter(|text| !text.is_empty()).chain(status).collect();
-        if asides.is_empty() {
-            self.change.summary.clone()
-        } else {
-            format!("{} ({})", self.change.summary, asides.join("; "))
+    /// The summary, with the whole path in place of the field's name, or else after it.
+    pub fn statement(&self) -> String {
+        let Change { summary, pattern, places, .. } = self.change;
+        let last_step = places.first().and_then(|place| place.path.as_ref()?.steps().last());
+        let field = last_step.filter(|step| pattern.ends_with(&step.to_string())).and_then(Step::name);
+        match field.and_then(|field| summary.strip_prefix(&code(field))) {
+            Some(predicate) => format!("{}{predicate}", code(pattern)),
+            None if pattern.is_empty() || pattern == "." => summary.clone(),
+            None => format!("{summary}, at {}", code(pattern)),
         }
+    }
+
+    /// What follows the statement, apart from the origin.
+    pub fn asides(&self) -> impl Iterator<Item = String> {
+        let status = self.change.is_written_by_controller().then(|| "written by the controller".to_owned());
+        Some(self.extent.clone()).filter(|extent| !extent.is_empty()).into_iter().chain(status)
+    }
+
+    pub fn sentence(&self) -> String {
+        [self.statement()].into_iter().chain(self.asides()).collect::<Vec<_>>().join(" · ")
+    }
+
+    /// Numbered, or a reference to the same steps above.
+    pub fn brief_steps(&self) -> Vec<(Option<usize>, &str)> {
+        if self.repeats_steps {
+            return vec![(None, "The migration is as above.")];
+        }
+        (1..).map(Some).zip(self.steps.iter().map(String::as_str)).collect()
     }
 
     /// Where to edit. A line of a manifest matters only to someone who has to act on it.
@@ -132,6 +164,15 @@ impl Entry<'_> {
         let origin = origin(self.change.places.first()?);
         (origin.rust().is_some() || origin.is_known() && self.change.verdict > Verdict::Safe).then_some(origin)
     }
+}
+
+fn group_key(change: &Change) -> (Verdict, Verdict, &'static str) {
+    (change.verdict, change.rollback, change.rule.id())
+}
+
+/// A message from elsewhere, which may hold any text, as one code span.
+pub(super) fn quote(message: &str) -> String {
+    code(&shorten(&message.replace('`', ""), 300))
 }
 
 pub(super) fn places(diff: &Diff) -> impl Iterator<Item = &Place> {
@@ -152,6 +193,12 @@ pub(super) fn version(place: &Place) -> Option<String> {
 pub(super) fn address(place: &Place) -> String {
     let parts = [Some(place.object.clone()), version(place), place.path.as_ref().map(ToString::to_string)];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The name of a CRD or a version, which needs backticks only if some format could take it for markup.
+pub(super) fn name(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-, →".contains(c));
+    if is_plain { text.to_owned() } else { code(text) }
 }
 
 /// A CRD goes by its plural where that is unambiguous. The only CRD needs no name at all.
@@ -175,12 +222,20 @@ fn extent(change: &Change, names: &HashMap<&str, &str>, with_versions: bool) -> 
         let versions = versions.into_iter().collect::<Vec<_>>().join(", ");
         format!("{} {versions}", name.unwrap_or(&"")).trim().to_owned()
     });
-    match (change.places.len(), short_list(labels.filter(|label| !label.is_empty()).map(|label| code(&label)), 3)) {
+    match (change.places.len(), short_list(labels.filter(|label| !label.is_empty()).map(|label| name(&label)), 3)) {
         (1, labels) if labels.is_empty() => labels,
         (1, labels) => format!("in {labels}"),
         (places, labels) if labels.is_empty() => count(places, "place"),
         (places, labels) => format!("{places} places in {labels}"),
     }
+}
+
+/// The steps call the CRD `NAME`. Readers paste them into a shell, so only a plain name takes its place.
+fn steps(change: &Change) -> Vec<String> {
+    let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+    let first = change.places.first().map(|place| place.object.as_str());
+    let only = first.filter(|&name| change.places.iter().all(|place| place.object == name)).filter(is_plain);
+    change.steps.iter().map(|step| step.replace("NAME", only.unwrap_or("CRD_NAME"))).collect()
 }
 
 fn notes(change: &Change) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::content::{Report, places};
+use super::content::{Report, name, places};
 use crate::diff::{Change, Diff, Verdict};
 use crate::prose::{code, count, list};
 
@@ -60,6 +60,6 @@ impl Report<'_> {
             all if changed == 0 || changed == all.len() => count(all.len(), "CRD"),
             all => format!("{changed} of {} CRDs", all.len()),
         };
-        self.only_version.as_ref().map_or(crds.clone(), |version| format!("{crds} ({})", code(version)))
+        self.only_version.as_ref().map_or(crds.clone(), |version| format!("{crds} ({})", name(version)))
     }
 }

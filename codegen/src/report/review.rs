@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::content::{Length, Report, Section};
+use super::content::{Length, Report, Section, quote};
 use super::inert;
 use crate::diff::{Change, Diff, Verdict};
 use crate::gate::{Decision, Relief, Ruling, Threshold, Waiver};
 use crate::objects::{ObjectChange, Topic};
-use crate::prose::{code, count, list, short_list, shorten};
+use crate::prose::{code, count, list, short_list};
 use crate::replay::{Affected, Group, Impact, Replay};
 
 /// How many resources a brief report names for each thing that happens to them.
@@ -74,7 +74,7 @@ fn gate_notes(change: &Change, ruling: &Ruling) -> Vec<String> {
     let reliefs = ruling.reliefs.iter().map(|&(relief, places)| {
         let part = if places < all { format!(" at {places} of {all} places") } else { String::new() };
         match relief {
-            Relief::Waived(waiver) => format!("Waived{part}: {}", code(&waiver.reason)),
+            Relief::Waived(waiver) => format!("Waived{part}: {}", quote(&waiver.reason)),
             Relief::Alpha => format!("Passes{part} by the policy for alpha versions."),
             Relief::Unaffected => format!("Passes{part} because it affects none of the replayed resources."),
         }
@@ -127,7 +127,7 @@ fn resources(group: &Group, most: usize) -> Vec<String> {
     let named = group.named.iter().take(most).map(|resource| {
         let [name, origin, detail] =
             [&format!("{} {}", resource.kind, resource.name), &resource.origin.to_string(), &resource.detail];
-        format!("{} at {}: {}", code(name), code(origin), code(&shorten(detail, 300)))
+        format!("{} at {}: {}", code(name), code(origin), quote(detail))
     });
     let unnamed = group.count.saturating_sub(named.len());
     named.chain((unnamed > 0).then(|| format!("and {unnamed} more"))).collect()

@@ -1,6 +1,6 @@
 //! The report for a terminal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::content::{Entry, Group, Length, Report, Section, address, origin};
@@ -45,14 +45,14 @@ struct Page {
     text: String,
     length: Length,
     paint: Paint,
-    /// How many have been met so far, shown or not.
-    witnesses: usize,
+    /// The changes whose witnesses are shown.
+    witnessed: BTreeSet<usize>,
 }
 
 impl Page {
     fn write(report: &Report, length: Length, paint: Paint) -> String {
-        let mut page = Self { text: String::new(), length, paint, witnesses: 0 };
         let (groups, is_long) = (report.groups(), report.entries.len() > LONG);
+        let mut page = Self { text: String::new(), length, paint, witnessed: witnessed(&groups, length) };
         page.headline(report);
         if is_long {
             page.contents(&groups);
@@ -89,28 +89,28 @@ impl Page {
         let verdict = (self.paint)(Tone::Verdict(group.verdict), &format!("{}:", group.verdict));
         let rule = (self.paint)(Tone::Strong, group.rule.id());
         self.line(&format!("\n{verdict} {rule} (rollback: {})", group.rollback));
-        for (_, entry) in group.entries.iter().take(most) {
-            self.entry(group, entry);
+        for (index, entry) in group.entries.iter().take(most) {
+            self.entry(group, entry, self.witnessed.contains(index));
         }
         self.rest(group.entries.len(), most);
         group.notes.iter().for_each(|note| self.sentence(note, "  note: ", 8));
     }
 
-    fn entry(&mut self, group: &Group, entry: &Entry) {
+    fn entry(&mut self, group: &Group, entry: &Entry, with_witness: bool) {
         let change = entry.change;
-        self.sentence(&entry.sentence(), "  - ", 4);
-        self.aside(&change.pattern, &entry.origin().map(ToString::to_string).unwrap_or_default());
+        let asides: Vec<_> = entry.asides().chain(entry.origin().map(ToString::to_string)).collect();
+        self.statement(&entry.statement(), &asides);
         if self.length == Length::Full && change.places.len() > 1 {
-            change
-                .places
-                .iter()
-                .for_each(|place| self.aside(&format!("  {}", address(place)), &origin(place).to_string()));
+            for place in &change.places {
+                self.line(&self.faint(&format!("      {}  {}", address(place), origin(place))));
+            }
         }
         group.own_notes(entry).for_each(|note| self.sentence(note, "    ", 4));
         entry.affected.iter().for_each(|resource| self.sentence(resource, "      ", 8));
-        (1..).zip(&change.steps).for_each(|(number, step)| self.sentence(step, &format!("    {number}. "), 7));
-        self.witnesses += usize::from(matches!(change.proof, Proof::Found(_)));
-        if self.witnesses <= self.length.limit(MOST_EXAMPLES) {
+        for (number, step) in entry.brief_steps() {
+            self.sentence(step, &number.map_or("    ".to_owned(), |number| format!("    {number}. ")), 7);
+        }
+        if with_witness {
             for exhibit in exhibits(change) {
                 self.sentence(&exhibit.caption, "    ", 4);
                 self.block(&exhibit.yaml, "      ");
@@ -118,14 +118,29 @@ impl Page {
         }
     }
 
-    /// A path and a place in a file, on one line if they fit.
-    fn aside(&mut self, path: &str, origin: &str) {
-        let both = format!("{path}  {origin}");
-        let fits = !path.is_empty() && both.chars().count() + 4 <= WIDTH;
-        let lines = if fits { [both.trim_end(), ""] } else { [path, origin] };
-        for line in lines.into_iter().filter(|line| !line.is_empty()) {
-            self.line(&format!("    {}", (self.paint)(Tone::Faint, &inert::line(line))));
+    /// The asides follow on the same line if they all fit, and otherwise on as few lines as hold them.
+    fn statement(&mut self, statement: &str, asides: &[String]) {
+        let mut lines = wrap(statement, "  - ", 4);
+        let width = |text: &str| text.chars().count();
+        let trailer: String = asides.iter().map(|aside| format!(" · {aside}")).collect();
+        match lines.last_mut() {
+            Some(last) if width(last) + width(&trailer) <= WIDTH => last.push_str(&self.faint(&trailer)),
+            _ => {
+                let mut packed = Vec::<String>::new();
+                for aside in asides {
+                    match packed.last_mut() {
+                        Some(last) if width(last) + 3 + width(aside) <= WIDTH => *last += &format!(" · {aside}"),
+                        _ => packed.push(format!("    {aside}")),
+                    }
+                }
+                lines.extend(packed.iter().map(|line| self.faint(line)));
+            }
         }
+        lines.iter().for_each(|line| self.line(line));
+    }
+
+    fn faint(&self, text: &str) -> String {
+        (self.paint)(Tone::Faint, &inert::line(text))
     }
 
     fn section(&mut self, section: &Section) {
@@ -149,12 +164,12 @@ impl Page {
     }
 
     fn ending(&mut self, report: &Report) {
-        let unshown = self.witnesses.saturating_sub(self.length.limit(MOST_EXAMPLES));
+        let unshown = report.entries.iter().filter(|entry| has_witness(entry)).count() - self.witnessed.len();
         if unshown > 0 || !report.warnings.is_empty() || report.gate.is_some() {
             self.line("");
         }
         if unshown > 0 {
-            self.line(&format!("Witnesses are shown for {MOST_EXAMPLES} changes; --verbose shows {unshown} more."));
+            self.line(&format!("--verbose shows the witnesses of {}.", count(unshown, "more change")));
         }
         report.warnings.iter().for_each(|warning| self.sentence(warning, "warning: ", 2));
         for line in report.gate.iter().flat_map(|gate| wrap(gate, "", 0)) {
@@ -182,4 +197,18 @@ impl Page {
         self.text.push_str(inert_text);
         self.text.push('\n');
     }
+}
+
+fn has_witness(entry: &Entry) -> bool {
+    matches!(entry.change.proof, Proof::Found(_))
+}
+
+/// All changes that have a witness if they are few, and otherwise one from each of the first groups.
+fn witnessed(groups: &[Group], length: Length) -> BTreeSet<usize> {
+    let in_group = |group: &Group| {
+        group.entries.iter().filter(|(_, entry)| has_witness(entry)).map(|(index, _)| *index).collect::<Vec<_>>()
+    };
+    let (by_group, most) = (groups.iter().map(in_group), length.limit(MOST_EXAMPLES));
+    let all: BTreeSet<_> = by_group.clone().flatten().collect();
+    if all.len() <= most { all } else { by_group.filter_map(|indexes| indexes.first().copied()).take(most).collect() }
 }

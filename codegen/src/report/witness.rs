@@ -1,8 +1,9 @@
 //! A witness as steps that a reader can follow on a cluster.
 
+use super::content::quote;
 use super::inert;
 use crate::diff::{Change, Effect, Proof};
-use crate::prose::{code, short_list, shorten};
+use crate::prose::{code, short_list};
 
 const STATUS_STEP: &str = " Its status needs a second step, on the same file: \
                            `kubectl apply --server-side --force-conflicts --subresource=status -f FILE`.";
@@ -33,9 +34,9 @@ pub(super) fn exhibits(change: &Change) -> Vec<Exhibit> {
 fn fate(effect: &Effect) -> String {
     match effect {
         Effect::Refused { field, message } if field.is_empty() => {
-            format!("refuses it: {}", code(&shorten(message, 300)))
+            format!("refuses it: {}", quote(message))
         }
-        Effect::Refused { field, message } => format!("refuses {}: {}", code(field), code(&shorten(message, 300))),
+        Effect::Refused { field, message } => format!("refuses {}: {}", code(field), quote(message)),
         Effect::Pruned { fields } => format!("drops {}", short_list(fields.iter().map(|field| code(field)), 5)),
     }
 }

@@ -4,7 +4,7 @@ use super::inert;
 
 pub(super) const WIDTH: usize = 100;
 
-/// A code span up to this long is never broken.
+/// A code span up to this long is never broken, nor is a command that a reader would copy.
 const LONGEST_KEPT: usize = 70;
 
 /// The first line starts with `lead`, and the others with `indent` spaces.
@@ -33,7 +33,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
         in_span ^= c == '`';
         c == ' ' && !in_span
     });
-    outside_spans.flat_map(|word| word.split(move |c| c == ' ' && word.len() > LONGEST_KEPT))
+    outside_spans
+        .flat_map(|word| word.split(move |c| c == ' ' && word.len() > LONGEST_KEPT && !word.starts_with("`kubectl ")))
 }
 
 #[cfg(test)]

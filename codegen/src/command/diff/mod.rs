@@ -122,11 +122,7 @@ impl Options {
         let replay = self.replay(&diff, &old, &new, console)?;
         let decision = config.decide(&diff, &old.manifests.crds, replay.as_ref());
 
-        let mut warnings = Vec::from_iter(warnings::absent_baseline(&old));
-        warnings.extend(warnings::charts(&diff, &old, &new).into_iter().chain(decision.warnings()));
-        if self.format != Format::Text {
-            warnings.iter().for_each(|warning| console.warn(warning));
-        }
+        let warnings = warnings::gather(&diff, &old, &new, &decision, self.format, console);
 
         let [old_objects, new_objects] = [&mut old, &mut new].map(|side| match self.format {
             Format::Dyff => side.take_documents(),
@@ -173,7 +169,12 @@ impl Options {
         if self.resources.is_empty() {
             return Ok(None);
         }
-        Err(crate::error::Error::new("the replay is not built yet"))
+        let mut notes = Vec::new();
+        let mut progress = |read| console.progress(&format!("replaying: {} read", count(read, "object")));
+        let replay =
+            replay::run(diff, &old.manifests.crds, &new.manifests.crds, &self.resources, &mut notes, &mut progress);
+        notes.iter().for_each(|note| console.note(&note.to_string()));
+        replay.map(Some)
     }
 }
 

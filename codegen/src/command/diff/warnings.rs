@@ -1,17 +1,38 @@
-//! What a reader of the diff must know about where its sides came from.
+//! What a reader of the diff must know beside its changes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Side;
+use super::{Format, Side};
+use crate::command::Console;
 use crate::diff::Diff;
+use crate::gate::Decision;
 use crate::prose::{code, short_list};
 
-pub(super) fn absent_baseline(old: &Side) -> Option<String> {
+/// The warnings that belong in the report. A format that goes to a file or a program has them on stderr too.
+pub(super) fn gather(
+    diff: &Diff,
+    old: &Side,
+    new: &Side,
+    gate: &Decision,
+    format: Format,
+    console: &mut Console,
+) -> Vec<String> {
+    let (note, mut warnings) = (absent_baseline(old), charts(diff, old, new));
+    warnings.extend(gate.warnings());
+    note.iter().for_each(|note| console.note(note));
+    if format != Format::Text {
+        warnings.iter().for_each(|warning| console.warn(warning));
+        warnings.extend(note);
+    }
+    warnings
+}
+
+fn absent_baseline(old: &Side) -> Option<String> {
     let text = "does not exist at that commit, so every CRD counts as new. If it should, check the path.";
     old.is_absent.then(|| format!("{} {text}", code(&old.label)))
 }
 
-pub(super) fn charts(diff: &Diff, old: &Side, new: &Side) -> Vec<String> {
+fn charts(diff: &Diff, old: &Side, new: &Side) -> Vec<String> {
     let mut by_chart = BTreeMap::<_, BTreeSet<_>>::new();
     for place in diff.changes.iter().filter(|_| !old.is_absent).flat_map(|change| &change.places) {
         if let Some(chart) = new.manifests.charts.get(&place.object) {

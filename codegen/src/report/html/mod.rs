@@ -12,7 +12,7 @@ use super::headline::{self, SCOPE};
 use super::review::Review;
 use super::witness::exhibits;
 use crate::diff::Verdict;
-use crate::prose::count;
+use crate::prose::{code, count};
 
 const STYLE: &str = include_str!("page.css");
 
@@ -84,16 +84,18 @@ fn group(group: &Group, filters: &Filters) -> String {
 
 fn article(group: &Group, entry: &Entry) -> String {
     let change = entry.change;
-    let origin_text = entry.origin().map(ToString::to_string).unwrap_or_default();
-    let aside = [&change.pattern, &origin_text].into_iter().filter(|text| !text.is_empty());
-    let aside: Vec<_> = aside.map(|text| format!("<code>{}</code>", escape(text))).collect();
+    let asides: Vec<_> = entry.asides().chain(entry.origin().map(|origin| code(&origin.to_string()))).collect();
     let notes: String = group.own_notes(entry).map(|note| format!("<p>{}</p>\n", inline(note))).collect();
     let witness = exhibits(change).into_iter().map(|it| format!("<p>{}</p>{}", inline(&it.caption), block(&it.yaml)));
     let places = change.places.iter().filter(|_| change.places.len() > 1);
     let places: String = places.map(|place| escape(&format!("{}  {}", address(place), origin(place))) + "\n").collect();
     [
-        format!("<p>{}</p>\n<p class=\"faint\">{}</p>\n{notes}", inline(&entry.sentence()), aside.join(" · ")),
-        list("ol", &change.steps),
+        format!(
+            "<p>{}</p>\n<p class=\"faint\">{}</p>\n{notes}",
+            inline(&entry.statement()),
+            inline(&asides.join(" · "))
+        ),
+        list("ol", &entry.steps),
         collapsed("Affected resources", &list("ul", &entry.affected)),
         collapsed("Witness", &witness.collect::<String>()),
         collapsed("Waiver for crdsmith.yaml", &block(&entry.waiver)),

@@ -89,11 +89,12 @@ impl Listing {
 }
 
 fn item(group: &Group, entry: &Entry) -> String {
-    let pattern = Some(&entry.change.pattern).filter(|pattern| !pattern.is_empty()).map(|pattern| code(pattern));
     let origin = entry.origin().map(|origin| code(&origin.to_string()));
-    let line = [entry.sentence()].into_iter().chain(pattern).chain(origin).collect::<Vec<_>>().join(" · ");
+    let line = [entry.sentence()].into_iter().chain(origin).collect::<Vec<_>>().join(" · ");
     let notes = group.own_notes(entry).chain(&entry.affected).map(|note| format!("  - {}\n", inline(note)));
-    let steps = (1..).zip(&entry.change.steps).map(|(number, step)| format!("  {number}. {}\n", inline(step)));
+    let steps = entry.brief_steps().into_iter().map(|(number, step)| {
+        format!("  {} {}\n", number.map_or("-".to_owned(), |number| format!("{number}.")), inline(step))
+    });
     [format!("- {}\n", inline(&line))].into_iter().chain(notes).chain(steps).collect()
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod proof;
 mod releases;
+mod report;
 mod validate;
 
 use super::Suite;
@@ -29,4 +30,9 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::with_upstream("releases-published", releases::published),
     Suite::new("helm", releases::helm),
     Suite::new("guide", releases::guide),
+    Suite::new("live-objects", report::live_objects),
+    Suite::new("html-page", report::page),
+    Suite::new("ci-lint", report::lint),
+    Suite::new("ci-recipes", report::recipes),
+    Suite::with_upstream("argo-review", report::argo_review),
 ];

@@ -1,0 +1,22 @@
+//! The diff's reports and recipes, in the programs that they are made for.
+
+mod browser;
+mod lint;
+mod page;
+mod recipes;
+mod releases;
+mod runner;
+mod workflows;
+
+use std::path::PathBuf;
+
+pub use lint::lint;
+pub use page::page;
+pub use recipes::recipes;
+pub use releases::{argo_review, live_objects};
+
+use crate::conformance::context::repository;
+
+fn fixture(name: &str) -> PathBuf {
+    repository().join("fixtures/report").join(name)
+}

@@ -1,0 +1,188 @@
+//! The recipes of `docs/ci.md`, run on a local repository and chart with a locally packed release.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::{Value, json};
+
+use super::fixture;
+use super::runner::Job;
+use super::workflows::{self, Recipes, items, text};
+use crate::conformance::context::{Context, repository, stdout};
+use crate::conformance::programs;
+
+const TARGET: &str = "x86_64-unknown-linux-musl";
+
+struct Trial<'a> {
+    context: &'a Context,
+    /// A project whose branch `upgrade` moves from the old fixture to the new one.
+    origin: PathBuf,
+    binary: PathBuf,
+}
+
+pub fn recipes(context: &Context) -> Result<String> {
+    ["helm", "jq", "kustomize"].into_iter().try_for_each(|name| programs::find(name).map(drop))?;
+    let recipes = Recipes::read()?;
+    let trial = Trial { context, origin: context.scratch().join("origin"), binary: programs::build("crdsmith")? };
+    trial.create_project()?;
+    trial.release().context("the release")?;
+    trial.github_gate(items(&recipes.github_gate["jobs"]["gate"]["steps"])).context("the GitHub gate")?;
+    let [kustomize, helm] =
+        [&recipes.kustomize_review, &recipes.helm_review].map(|it| items(&it["jobs"]["review"]["steps"]));
+    trial.review(kustomize, helm).context("the upgrade review")?;
+    trial.gitlab_gate(&recipes.gitlab_gate["crd-gate"]).context("the GitLab gate")?;
+    trial.hooks(items(&recipes.pre_commit["repos"][0]["hooks"])).context("the pre-commit hooks")?;
+    trial.damaged_release().context("a damaged release")?;
+    Ok("the release, the Action, 4 recipes and the hooks work on a local repository".to_owned())
+}
+
+impl Trial<'_> {
+    fn create_project(&self) -> Result<()> {
+        for (version, release) in [("1.0.0", "old.yaml"), ("1.1.0", "new.yaml")] {
+            let manifests = fs::read_to_string(fixture(release))?;
+            let (crds, others): (Vec<_>, Vec<_>) =
+                manifests.split("\n---\n").partition(|it| it.contains("CustomResource"));
+            let write = |name: &str, content: &str| self.write(&format!("vendor/{version}/{name}"), content);
+            write("Chart.yaml", &format!("apiVersion: v2\nname: operator\nversion: {version}\n"))?;
+            write("crds/all.yaml", &(crds.join("\n---\n") + "\n"))?;
+            write("templates/all.yaml", &(others.join("\n---\n") + "\n"))?;
+            write("kustomization.yaml", "resources: [crds/all.yaml, templates/all.yaml]\n")?;
+        }
+        self.git(&["init", "--initial-branch=main"])?;
+        self.commit("1.0.0")?;
+        self.git(&["checkout", "-b", "upgrade"])?;
+        self.commit("1.1.0")
+    }
+
+    fn commit(&self, version: &str) -> Result<()> {
+        let dependency = format!("{{name: operator, version: {version}, repository: 'file://../vendor/{version}'}}");
+        self.write(
+            "chart/Chart.yaml",
+            &format!("apiVersion: v2\nname: app\nversion: 0.1.0\ndependencies: [{dependency}]\n"),
+        )?;
+        self.write("deploy/kustomization.yaml", &format!("resources: [../vendor/{version}]\n"))?;
+        self.write(
+            "config/crd/all.yaml",
+            &fs::read_to_string(self.origin.join(format!("vendor/{version}/crds/all.yaml")))?,
+        )?;
+        self.git(&["add", "."])?;
+        self.git(&["commit", "--message", version]).map(drop)
+    }
+
+    fn release(&self) -> Result<()> {
+        let mut job = self.job()?;
+        let mut package = self.context.command(&repository().join(".github/scripts/package.sh"))?;
+        stdout(package.arg(&self.binary).arg(TARGET).current_dir(&job.workspace))?;
+        let workflow = workflows::file(".github/workflows/release.yml")?;
+        let status = job.run(&items(&workflow["jobs"]["publish"]["steps"])[1..])?;
+        expect(&job, status, 0, "")
+    }
+
+    fn github_gate(&self, steps: &[Value]) -> Result<()> {
+        let mut job = self.job()?;
+        let status = job.run(steps)?;
+        expect(&job, status, 1, "::error file=config/crd/all.yaml,line=")?;
+        ensure!(job.summary()?.contains("CRD verdict: breaking"), "the summary has no verdict");
+
+        let status = job.run(&action(json!({"old": "git:main:$(touch pwned)", "new": "; touch pwned"})))?;
+        expect(&job, status, 2, "")?;
+        ensure!(!job.workspace.join("pwned").exists(), "an input ran as shell code");
+        let status =
+            job.run(&action(json!({"old": "git:origin/main:config/crd", "new": "config/crd", "fail-on": "never"})))?;
+        expect(&job, status, 0, "The gate passes")
+    }
+
+    /// Each run of the job must leave one comment of ours, beside someone else's.
+    fn review(&self, kustomize: &[Value], helm: &[Value]) -> Result<()> {
+        let file = self.context.scratch().join("comments.json");
+        let comments =
+            || -> Result<Value> { Ok(serde_json::from_slice::<Value>(&fs::read(&file)?)?["comments"].take()) };
+        fs::write(&file, r#"{"comments": [{"body": "Thanks", "viewerDidAuthor": false, "url": "issuecomment-0"}]}"#)?;
+        for (steps, from_chart) in [(kustomize, false), (helm, true)] {
+            let mut job = self.job()?;
+            let status = job.run(steps)?;
+            expect(&job, status, 1, "")?;
+            let comments = comments()?;
+            ensure!(items(&comments).len() == 2 && comments[0]["body"] == "Thanks", "the comments are {comments:#}");
+            let body = text(&comments[1]["body"]);
+            ensure!(body.contains("example.com/operator:1.1.0"), "the comment lacks the image:\n{body}");
+            ensure!(body.contains("Helm does not upgrade") == from_chart, "the warning about crds/ is wrong:\n{body}");
+        }
+        let mut fork = self.job()?;
+        fork.expressions.insert("github.token".into(), "read-only".into());
+        let status = fork.run(kustomize)?;
+        expect(&fork, status, 1, "Cannot comment")
+    }
+
+    fn gitlab_gate(&self, recipe: &Value) -> Result<()> {
+        let mut job = self.job_with_binary(text(&recipe["variables"]["GIT_DEPTH"]).parse()?)?;
+        job.variables.insert("CI_MERGE_REQUEST_DIFF_BASE_SHA", self.git(&["rev-parse", "main"])?.trim().into());
+        let script: Vec<_> = items(&recipe["script"]).iter().map(text).collect();
+        let status = job.shell(&script.join("\n"), &recipe["variables"])?;
+        expect(&job, status, 1, "Verdict: breaking")?;
+        let page = fs::read_to_string(job.workspace.join(text(&recipe["artifacts"]["paths"][0])))?;
+        ensure!(page.contains("CRD verdict: breaking"), "the artifact has no verdict");
+        Ok(())
+    }
+
+    fn hooks(&self, used: &[Value]) -> Result<()> {
+        let defined = workflows::file(".pre-commit-hooks.yaml")?;
+        let mut commands = Vec::new();
+        for hook in used {
+            let definition = items(&defined).iter().find(|it| it["id"] == hook["id"]).context("no such hook")?;
+            ensure!(definition["args"] == hook["args"], "the docs and {} differ in their arguments", hook["id"]);
+            commands.push(
+                [&definition["entry"]].into_iter().chain(items(&hook["args"])).map(text).collect::<Vec<_>>().join(" "),
+            );
+        }
+        let (mut job, script) = (self.job_with_binary(0)?, commands.join("\n"));
+        let status = job.shell(&script, &Value::Null)?;
+        expect(&job, status, 0, "no change")?;
+        let status = job.shell(&format!("cp vendor/1.0.0/crds/all.yaml config/crd\n{script}"), &Value::Null)?;
+        expect(&job, status, 1, "Verdict: breaking")
+    }
+
+    fn damaged_release(&self) -> Result<()> {
+        fs::write(self.context.scratch().join(format!("v0.1.0/crdsmith-{TARGET}.tar.gz")), "damaged")?;
+        let mut job = self.job()?;
+        let status = job.run(&action(json!({"old": "a", "new": "b"})))?;
+        expect(&job, status, 2, "does not match its checksum")
+    }
+
+    fn job(&self) -> Result<Job<'_>> {
+        Job::new(self.context, &self.origin)
+    }
+
+    fn job_with_binary(&self, depth: u64) -> Result<Job<'_>> {
+        let mut job = self.job()?;
+        job.checkout(depth)?;
+        job.shell(r#"echo "$FOLDER" >> "$GITHUB_PATH""#, &json!({"FOLDER": self.binary.parent()}))?;
+        Ok(job)
+    }
+
+    fn write(&self, name: &str, content: &str) -> Result<()> {
+        let path = self.origin.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+        Ok(fs::write(path, content)?)
+    }
+
+    fn git(&self, arguments: &[&str]) -> Result<String> {
+        let mut git = self.context.program("git")?;
+        git.env("GIT_CONFIG_GLOBAL", self.context.scratch().join("no-config")).current_dir(&self.origin);
+        stdout(git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments))
+    }
+}
+
+fn action(inputs: Value) -> [Value; 1] {
+    [json!({"uses": "OWNER/crdsmith@v0.1.0", "with": inputs})]
+}
+
+fn expect(job: &Job, status: i32, wanted: i32, logged: &str) -> Result<()> {
+    ensure!(
+        status == wanted && job.log.contains(logged),
+        "expected status {wanted} and {logged:?}, got {status}:\n{}",
+        job.log
+    );
+    Ok(())
+}
