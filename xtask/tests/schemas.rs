@@ -51,7 +51,7 @@ fn the_committed_files_are_up_to_date() {
 #[test]
 fn the_gate_passes_and_shows_karmadas_waived_break() {
     let report = xtask(&["diff"], 0);
-    assert!(report.contains("waived") && report.contains("maximumClusters"), "{report}");
+    assert!(report.contains("Karmada made this break") && report.contains("maximumClusters"), "{report}");
 }
 
 #[test]

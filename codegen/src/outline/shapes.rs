@@ -30,7 +30,7 @@ pub(super) struct Node {
     /// Such as `list<string maxLength=9> list-type=set`.
     pub line: String,
     /// The CEL rules, each after the way to its own node.
-    pub rules: Vec<String>,
+    pub rules: Vec<(Vec<Step>, String)>,
     /// The way to the struct, and its fields.
     pub inner: Option<(Vec<Step>, ShapeId)>,
 }
@@ -91,11 +91,9 @@ impl Shapes {
 impl Node {
     fn within(mut self, collection: &str, step: Step) -> Self {
         self.line = format!("{collection}<{}>", self.line);
-        for rule in &mut self.rules {
-            *rule = format!("{step} {rule}");
-        }
-        if let Some((way, _)) = &mut self.inner {
-            way.insert(0, step);
+        let rules = self.rules.iter_mut().map(|(way, _)| way);
+        for way in rules.chain(self.inner.as_mut().map(|(way, _)| way)) {
+            way.insert(0, step.clone());
         }
         self
     }
@@ -115,8 +113,8 @@ fn take_type(schema: &mut Map<String, Value>) -> String {
     "any".to_owned()
 }
 
-fn rule(rule: Value) -> String {
+fn rule(rule: Value) -> (Vec<Step>, String) {
     let mut rule = into_object(rule);
     let expression = rule.remove("rule").unwrap_or_default();
-    format!("rule {}{}", value(&expression), keywords(rule))
+    (Vec::new(), value(&expression) + &keywords(rule))
 }

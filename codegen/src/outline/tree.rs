@@ -1,10 +1,10 @@
 //! The indented fields of each version, with each shape spelt out in one place.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
-use super::shapes::{Node, ShapeId, Shapes};
+use super::shapes::{Field, Node, ShapeId, Shapes};
 use crate::model::{Path, Step};
 use crate::prose::printable;
 
@@ -30,16 +30,14 @@ pub(super) fn print(shapes: &Shapes, roots: &[(&str, Node)]) -> Vec<String> {
 }
 
 impl<'a> Printer<'a> {
-    /// Breadth first, so that references are short, and seldom move when a field is added.
-    fn find_homes(&mut self, version: &'a str, root: &'a Node) {
-        let mut queue = VecDeque::from([(Path::default(), root)]);
-        while let Some((path, node)) = queue.pop_front() {
-            if let Some((path, id)) = inner(&path, node)
-                && let Entry::Vacant(home) = self.homes.entry(id)
-            {
-                queue.extend(
-                    self.shapes.fields(id).iter().map(|field| (path.join(Step::field(&field.name)), &field.node)),
-                );
+    /// Shortest path first, so that references are short, and seldom move when a field is added.
+    fn find_homes(&mut self, version: &'a str, root: &Node) {
+        let ranked = |(path, id): (Path, ShapeId)| (path.steps().len(), path, id);
+        let mut queue: BTreeSet<_> = inner(&Path::default(), root).map(ranked).into_iter().collect();
+        while let Some((_, path, id)) = queue.pop_first() {
+            if let Entry::Vacant(home) = self.homes.entry(id) {
+                let below = |field: &Field| inner(&path.join(Step::field(&field.name)), &field.node);
+                queue.extend(self.shapes.fields(id).iter().filter_map(below).map(ranked));
                 home.insert((version, path));
             }
         }
@@ -53,8 +51,8 @@ impl<'a> Printer<'a> {
             (_, home) => (home != path).then(|| format!(" as {home}")),
         });
         let _ = writeln!(text, "{indent}{label}: {}{}", node.line, printable(elsewhere.as_deref().unwrap_or("")));
-        for rule in &node.rules {
-            let _ = writeln!(text, "{indent}  {rule}");
+        for (way, rule) in &node.rules {
+            let _ = writeln!(text, "{indent}  rule{} {rule}", way.iter().map(Step::to_string).collect::<String>());
         }
         let Some((path, id)) = inner.filter(|_| elsewhere.is_none()) else { return };
         for field in self.shapes.fields(id) {
