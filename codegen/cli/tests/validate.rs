@@ -55,7 +55,9 @@ fn annotations_point_at_the_line() {
     let sandbox = sandbox();
     validate(&sandbox, &["widgets.yaml", "--format", "github"])
         .exits(1)
-        .prints("::warning file=widgets.yaml,line=6,title=Widget shop/web (unknown-field)::spec.replcias: unknown field")
+        .prints(
+            "::warning file=widgets.yaml,line=6,title=Widget shop/web (unknown-field)::spec.replcias: unknown field",
+        )
         .prints("::error file=widgets.yaml,line=27,title=Widget jobs (invalid)::spec.replicas: replicas need ports\n");
 
     let log = validate(&sandbox, &["widgets.yaml", "--format", "sarif"]).exits(1).json();
@@ -65,7 +67,10 @@ fn annotations_point_at_the_line() {
     assert!(results.iter().all(|result| rules.as_array().unwrap().iter().any(|rule| rule["id"] == result["ruleId"])));
 
     sandbox.write("good.yaml", widget("name: a", "image: 'a:1'"));
-    assert_eq!(validate(&sandbox, &["good.yaml", "--format", "sarif"]).exits(0).json()["runs"][0]["results"], json!([]));
+    assert_eq!(
+        validate(&sandbox, &["good.yaml", "--format", "sarif"]).exits(0).json()["runs"][0]["results"],
+        json!([])
+    );
 }
 
 #[test]
@@ -107,6 +112,23 @@ fn a_known_kind_needs_a_served_version() {
     }
     sandbox.write("crd.yaml", sandbox.read("crd.yaml").replace("served: true", "served: false"));
     validate(sandbox.write("a.yaml", good), &["a.yaml"]).exits(1).prints("does not serve version `v1`; it serves none");
+}
+
+#[test]
+fn a_deprecated_version_and_a_loss_in_storage_warn_even_under_strict() {
+    let mut crd = widgets(json!({"type": "object"}));
+    let mut older =
+        widgets(json!({"type": "object", "properties": {"a": {"type": "integer"}}}))["spec"]["versions"][0].take();
+    for (key, value) in [("name", json!("v0")), ("storage", json!(false)), ("deprecated", json!(true))] {
+        older[key] = value;
+    }
+    crd["spec"]["versions"].as_array_mut().unwrap().push(older);
+    let sandbox = Sandbox::new();
+    sandbox.write_json("crd.yaml", &crd).write("a.yaml", widget("name: a", "a: 1").replace("/v1", "/v0"));
+    validate(&sandbox, &["a.yaml", "--strict"])
+        .exits(0)
+        .prints("a.yaml:2: warning: Widget a: apiVersion: `v0` is deprecated")
+        .prints("a.yaml:5: warning: Widget a: spec.a: is lost, since the storage version `v1` has no such field");
 }
 
 #[test]

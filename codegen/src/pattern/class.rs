@@ -69,9 +69,9 @@ impl Cursor<'_> {
 
     fn posix(&mut self, case: Case) -> Result<Option<ClassUnicode>, PatternError> {
         let start = self.rest;
-        let Some((name, rest)) = start.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) else {
-            return Ok(None);
-        };
+        let Some(opened) = start.strip_prefix("[:") else { return Ok(None) };
+        // The search runs to the end of the pattern, and may do so many times.
+        let Some((name, rest)) = opened.split_once(":]") else { return self.charge(opened.len()).map(|()| None) };
         self.rest = rest;
         let members = match name.strip_prefix('^').unwrap_or(name) {
             "alnum" => "09AZaz",

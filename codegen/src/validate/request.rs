@@ -46,9 +46,12 @@ impl Request<'_> {
         let mut outcome = Outcome::default();
         self.decode(self.target, &mut resource, &mut outcome);
         if outcome.errors.is_empty() {
-            let old = old.map(|old| self.load(old.clone()));
+            let mut old = old.map(|old| self.load(old.clone()));
             self.select_part(&mut resource, old.as_ref());
             let written = self.fill_metadata(&mut resource);
+            if let Some(old) = &mut old {
+                self.fill_metadata(old);
+            }
             self.judge(&resource, old.as_ref(), &mut outcome);
             resource["metadata"] = written;
             outcome.pruned.extend(self.store(&mut resource));
@@ -72,7 +75,6 @@ impl Request<'_> {
         self.decode(self.target, &mut old, &mut Outcome::default());
         self.store(&mut old);
         old["apiVersion"] = format!("{}/{}", self.definition.spec.group, self.target.version.name).into();
-        self.fill_metadata(&mut old);
         old
     }
 
@@ -93,11 +95,7 @@ impl Request<'_> {
             (Part::Main, _) if self.target.version.has_status_subresource() => {
                 old.and_then(|old| old.get("status")).cloned()
             }
-            (Part::Status, Some(old)) => {
-                let mut request = mem::replace(resource, old.clone());
-                resource["metadata"] = request["metadata"].take();
-                request.get_mut("status").map(Value::take)
-            }
+            (Part::Status, Some(old)) => mem::replace(resource, old.clone()).get_mut("status").map(Value::take),
             _ => return,
         };
         match (status, resource) {

@@ -63,6 +63,14 @@ impl<'a> Validator<'a> {
         self.kind(split(api_version).0, kind).is_some()
     }
 
+    /// The warning that the server sends with each request to a deprecated version.
+    pub(crate) fn deprecation(&self, api_version: &str, kind: &str) -> Option<String> {
+        let (group, name) = split(api_version);
+        let version = self.kind(group, kind)?.served(name)?.version;
+        let warning = || version.deprecation_warning.clone().unwrap_or_else(|| format!("{} is deprecated", code(name)));
+        (version.served && version.deprecated).then(warning)
+    }
+
     fn kind(&self, group: &str, kind: &str) -> Option<&Kind<'a>> {
         self.groups.get(group)?.get(kind)
     }

@@ -43,7 +43,11 @@ impl<'a> Judge<'a> {
         }
         let old = self.stored.find(document);
         let outcome = self.validator.write(document.root.to_value(), old, Part::Main);
-        let report = Report { is_update: old.is_some(), ..Report::new(document, outcome, self.pruning) };
+        let deprecation = document
+            .api_version()
+            .zip(document.kind())
+            .and_then(|(api_version, kind)| self.validator.deprecation(api_version, kind));
+        let report = Report { is_update: old.is_some(), ..Report::new(document, outcome, deprecation, self.pruning) };
         summary.count(&report);
         Some(report)
     }

@@ -36,6 +36,7 @@ pub(super) enum Topic {
     UnknownField,
     LostInStorage,
     Ratcheted,
+    Deprecated,
     RulesSkipped,
 }
 
@@ -49,8 +50,15 @@ pub(super) enum Severity {
 }
 
 impl Topic {
-    pub const ALL: [Self; 6] =
-        [Self::Invalid, Self::Unchecked, Self::UnknownField, Self::LostInStorage, Self::Ratcheted, Self::RulesSkipped];
+    pub const ALL: [Self; 7] = [
+        Self::Invalid,
+        Self::Unchecked,
+        Self::UnknownField,
+        Self::LostInStorage,
+        Self::Ratcheted,
+        Self::Deprecated,
+        Self::RulesSkipped,
+    ];
 
     /// Its id in annotations, and what it means.
     pub fn rule(self) -> (&'static str, &'static str) {
@@ -60,6 +68,7 @@ impl Topic {
             Self::UnknownField => ("unknown-field", "The schema lacks a field, so the API server drops it."),
             Self::LostInStorage => ("lost-in-storage", "The storage version lacks a field, so it is not stored."),
             Self::Ratcheted => ("ratcheted", "An invalid value is accepted only while updates leave it unchanged."),
+            Self::Deprecated => ("deprecated", "The CRD marks the version of the resource as deprecated."),
             Self::RulesSkipped => ("rules-skipped", "CEL rules run only once the resource has the right shape."),
         }
     }
@@ -69,14 +78,14 @@ impl Topic {
             Self::Invalid => Severity::Error,
             Self::UnknownField if pruning == Pruning::Error => Severity::Error,
             Self::Unchecked => Severity::Unchecked,
-            Self::UnknownField | Self::LostInStorage | Self::Ratcheted => Severity::Warning,
+            Self::UnknownField | Self::LostInStorage | Self::Ratcheted | Self::Deprecated => Severity::Warning,
             Self::RulesSkipped => Severity::Note,
         }
     }
 }
 
 impl<'a> Report<'a> {
-    pub fn new(document: &'a Document, outcome: Outcome, pruning: Pruning) -> Self {
+    pub fn new(document: &'a Document, outcome: Outcome, deprecation: Option<String>, pruning: Pruning) -> Self {
         let Outcome { errors, ratcheted, pruned, unchecked, rules_skipped, stored } = outcome;
         let mut lines = Lines::default();
         let mut remark = |topic: Topic, Finding { field, message, location, cause }| {
@@ -88,7 +97,13 @@ impl<'a> Report<'a> {
             let origin = Origin::in_file(document.file.clone(), lines.find(&document.root, &location));
             Remark { topic, severity: topic.severity(pruning), field, message, origin }
         };
-        let mut remarks = Vec::new();
+        let deprecated = deprecation.map(|message| Finding {
+            field: "apiVersion".to_owned(),
+            message,
+            location: vec![Segment::Key("apiVersion".to_owned())],
+            cause: Cause::Version,
+        });
+        let mut remarks = Vec::from_iter(deprecated.map(|finding| remark(Topic::Deprecated, finding)));
         for (topic, findings) in [
             (Topic::UnknownField, pruned),
             (Topic::Invalid, errors),

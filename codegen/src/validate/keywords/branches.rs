@@ -9,6 +9,9 @@ use crate::validate::node::Node;
 use crate::validate::outcome::{Cause, Finding};
 use crate::validate::trail::Trail;
 
+const FITS_NONE: &str = "fits no alternative of";
+const IN_CLOSEST: &str = " (in the closest alternative)";
+
 /// What one branch says of a value.
 struct Trial {
     errors: Vec<Finding>,
@@ -55,11 +58,14 @@ impl Judge<'_> {
             return;
         }
         let Some(closest) = trials.into_iter().min_by_key(|trial| Reverse(trial.visits)) else { return };
-        self.outcome.refuse(trail, Cause::Branches, format!("fits no alternative of `{keyword}`"));
-        self.outcome.errors.extend(closest.errors.into_iter().map(|error| Finding {
-            message: format!("{} (in the closest alternative of `{keyword}`)", error.message),
-            ..error
-        }));
+        self.outcome.refuse(trail, Cause::Branches, format!("{FITS_NONE} `{keyword}`"));
+        // Where alternatives nest, the outermost and the innermost errors say it all.
+        for mut error in closest.errors.into_iter().filter(|error| !error.message.starts_with(FITS_NONE)) {
+            if !error.message.ends_with(IN_CLOSEST) {
+                error.message.push_str(IN_CLOSEST);
+            }
+            self.outcome.errors.push(error);
+        }
     }
 }
 
