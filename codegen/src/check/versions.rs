@@ -41,25 +41,32 @@ fn storage(versions: &[Version], spot: &Spot, findings: &mut Findings) {
     findings.report(Rule::Versions, spot.clone(), message).help("exactly one version must have `storage: true`");
 }
 
-/// The server keeps whatever all versions agree on in one place, and looks for the fields' schema only there.
+/// The server moves whatever all versions agree on to one place, and looks for the fields' schema only beside them.
 fn shared_selectable_fields(versions: &[Version], spot: &Spot, findings: &mut Findings) {
     let [first, others @ ..] = versions else { return };
-    let paths = |version: &Version| -> Vec<_> {
-        version.selectable_fields.iter().map(|field| field.json_path.clone()).collect()
-    };
-    if others.is_empty()
-        || first.selectable_fields.is_empty()
-        || others.iter().any(|other| paths(other) != paths(first))
-    {
-        return;
-    }
+    let selecting = versions.iter().enumerate().find(|(_, version)| !version.selectable_fields.is_empty());
+    let Some((index, selecting)) = selecting.filter(|_| !others.is_empty()) else { return };
+
     let schema = as_decoded(first);
-    if others.iter().any(|other| as_decoded(other) != schema) {
-        let message = "the server refuses versions that have the same `selectableFields` and different schemas";
-        findings
-            .report(Rule::SelectableField, spot.entry(0).key("selectableFields").at(&first.origin), message)
-            .help("in one version, list them in another order, or list one more or one fewer");
-    }
+    let same_schemas = others.iter().all(|other| as_decoded(other) == schema);
+    let same_fields = others.iter().all(|other| selectable_paths(other).eq(selectable_paths(first)));
+    let (message, remedy) = match (same_fields, same_schemas) {
+        (true, false) => (
+            "the server refuses versions that all have the same `selectableFields`, unless their schemas are equal",
+            "in one version, list them in another order, or list one more or one fewer",
+        ),
+        (false, true) => (
+            "the server refuses versions that all have the same schema, unless their `selectableFields` are equal",
+            "give every version the same list, or let the schemas differ, if only in a description",
+        ),
+        (true, true) | (false, false) => return,
+    };
+    let spot = spot.entry(index).key("selectableFields").at(&selecting.origin);
+    findings.report(Rule::SelectableField, spot, message).help(remedy);
+}
+
+fn selectable_paths(version: &Version) -> impl Iterator<Item = &str> {
+    version.selectable_fields.iter().map(|field| field.json_path.as_str())
 }
 
 /// The schema without the keys that the server drops or takes for absent.

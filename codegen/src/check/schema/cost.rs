@@ -7,7 +7,7 @@ use super::rules::RuleSite;
 use crate::cel::{self, Compiled, Estimate, RULE_COST_LIMIT, SCHEMA_COST_LIMIT};
 use crate::check::Rule;
 use crate::check::findings::{Findings, Spot};
-use crate::prose::code;
+use crate::prose::{code, short_list, shorten};
 
 /// The bounds that advice tries, most generous first.
 const ROUND_BOUNDS: [i64; 5] = [4096, 1024, 256, 64, 16];
@@ -48,7 +48,7 @@ fn rule(at: &RuleSite, estimate: &Estimate, total: &mut Total, findings: &mut Fi
                 .is_some_and(|rule| rule.estimate().cost.saturating_mul(runs) <= RULE_COST_LIMIT)
         };
         let message = format!("the rule's estimated cost is {}{repeated}", excess(cost, RULE_COST_LIMIT));
-        findings.report(Rule::CelCost, at.key("rule"), message).help(advice(&bounds(), total.fitting_bound(fits)));
+        findings.report(Rule::CelCost, at.key("rule"), message).help(total.remedy(estimate, &bounds(), fits));
     }
 }
 
@@ -61,9 +61,11 @@ fn message_expression(at: &RuleSite, estimate: &Estimate, total: &mut Total, fin
         let fits = |bound| cost_with(bound).is_some_and(|cost| cost <= RULE_COST_LIMIT);
         let message =
             format!("the estimated cost of `messageExpression` is {}", excess(estimate.cost, RULE_COST_LIMIT));
-        findings
-            .report(Rule::CelCost, at.key("messageExpression"), message)
-            .help(advice(&bounds(), total.fitting_bound(fits)));
+        findings.report(Rule::CelCost, at.key("messageExpression"), message).help(total.remedy(
+            estimate,
+            &bounds(),
+            fits,
+        ));
     }
 }
 
@@ -79,8 +81,16 @@ impl Total {
         }
     }
 
-    fn fitting_bound(&self, fits: impl Fn(i64) -> bool) -> Option<i64> {
-        ROUND_BOUNDS.into_iter().find(|&bound| self.rules_over_budget <= MOST_ADVISED && fits(bound))
+    fn remedy(&self, estimate: &Estimate, bounds: &[Bound], fits: impl Fn(i64) -> bool) -> String {
+        let fitting = ROUND_BOUNDS.into_iter().find(|&bound| self.rules_over_budget <= MOST_ADVISED && fits(bound));
+        if fitting.is_some() || estimate.endless.is_empty() {
+            return advice(bounds, fitting);
+        }
+        let endless = short_list(estimate.endless.iter().map(|part| code(&shorten(part, 60))), 3);
+        format!(
+            "the server takes the size of {endless} as endless, whatever the bounds; \
+             use a field itself, after `has()` if it is optional, and build text with `'%s'.format([…])`"
+        )
     }
 
     /// Says nothing while one rule is over its own budget, since that may be all there is to it.

@@ -106,6 +106,10 @@ pub(super) fn compile<'a>(
     for (at, compilation) in each_rule(site, typed_as).zip(compilations.iter()) {
         match compilation {
             Ok(compiled) => {
+                if let Some(reason) = compiled.unchecked() {
+                    let message = format!("the rule's types and cost were not checked: {reason}");
+                    findings.report(Rule::Unchecked, at.key("rule"), message);
+                }
                 old_self(&at, compiled, findings);
                 cost::check(&at, compiled, total, findings);
             }

@@ -144,6 +144,9 @@ impl Mutator<'_> {
         let source = if self.rng.bool() { &*crd } else { pick(&mut self.rng, self.seeds) };
         let mut version = source.pointer("/spec/versions/0")?.as_object()?.clone();
         version.extend([("name".to_owned(), "v2".into()), ("storage".to_owned(), false.into())]);
+        if self.rng.bool() {
+            version.remove(*pick(&mut self.rng, &["selectableFields", "subresources", "additionalPrinterColumns"]));
+        }
         crd.pointer_mut("/spec/versions")?.as_array_mut()?.push(version.into());
         Some(())
     }
