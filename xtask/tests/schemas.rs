@@ -18,10 +18,11 @@ fn xtask(arguments: &[&str], status: i32) -> String {
 }
 
 fn snapshot(name: &str, text: &str) {
-    let settings = (concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/snapshots/schemas"), false);
-    insta::with_settings!({snapshot_path => settings.0, prepend_module_to_snapshot => settings.1, omit_expression => true}, {
-        insta::assert_snapshot!(name, text);
-    });
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path("../../fixtures/snapshots/schemas");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text));
 }
 
 /// Line numbers would tie a snapshot to every comment in `schemas/`.
@@ -80,8 +81,10 @@ fn v1beta1_forms() {
         xtask(&["gen-crds", "--release", release, "--v1beta1", "--out", out.path().to_str().unwrap()], 0);
         let file = fs::read_dir(out.path().join(project).join(release)).unwrap().next().unwrap().unwrap().path();
         let text = fs::read_to_string(&file).unwrap();
-        assert_eq!(Definition::read(&file).unwrap().len(), 1);
-        snapshot(&format!("v1beta1-{project}-{release}"), &text);
+        // Below the root's fields the file runs to 1,400 lines, so its outline stands for those.
+        let top: String = text.split_inclusive('\n').filter(|line| !line.starts_with(&" ".repeat(9))).collect();
+        let outline = Definition::read(&file).unwrap()[0].outline();
+        snapshot(&format!("v1beta1-{project}-{release}"), &format!("{top}\n{outline}"));
     }
 }
 

@@ -70,12 +70,16 @@ impl Ledger {
         self.0.remove(name);
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.0.keys()
+    }
+
     pub fn records(&self, name: &Name) -> impl Iterator<Item = &Record> {
         self.0.get(name).into_iter().flatten()
     }
 
     pub fn written_by<'a>(&'a self, writer: &'a str) -> impl Iterator<Item = &'a Name> {
-        self.0.keys().filter(move |name| self.records(name).any(|record| record.writer == writer))
+        self.names().filter(move |name| self.records(name).any(|record| record.writer == writer))
     }
 }
 

@@ -181,6 +181,11 @@ impl Folder {
 }
 
 impl Plan {
+    /// Every file in the folder that crdsmith wrote, or is about to.
+    pub fn recorded(&self) -> impl Iterator<Item = PathBuf> {
+        self.during.names().map(|name| self.root.join(name.as_str()))
+    }
+
     /// The list of written files, if it has to change.
     pub fn stale_ledger(&self) -> Option<PathBuf> {
         (self.before != self.after).then(|| self.root.join(ledger::FILE))

@@ -75,7 +75,7 @@ fn named_sides(releases: [&Release; 2], console: &mut Console) -> Result<(Side, 
         if has_drifted {
             console.warn(&format!(
                 "the types no longer produce the frozen release {}, and this diff is of the types\n  \
-                 help: `cargo xtask gen-crds --check` names the fields; `cargo xtask diff` compares with the frozen files",
+                 help: `gen-crds --check` names the fields, and a bare `diff` compares with the frozen files",
                 release.id()
             ));
         }

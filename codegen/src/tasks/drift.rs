@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use super::history::History;
-use super::release::Release;
+use super::release::{Release, crd_files};
 use super::render::{File, Form};
 use crate::diff::{self, Place};
 use crate::error::{Error, Result};
@@ -34,7 +34,7 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
         fs::read_to_string(release.folder.join(&file.name)).is_ok_and(|frozen| same_text(&frozen, &file.text))
     };
     let intact: BTreeSet<_> = files.iter().filter(|file| is_intact(file)).map(|file| file.name.as_str()).collect();
-    let frozen: Vec<_> = release.other_crds(&intact)?.into_iter().flat_map(|(_, crds)| crds).collect();
+    let frozen: Vec<_> = crd_files(&release.folder, &intact)?.into_values().flatten().collect();
     let differing = crds.iter().zip(&files).filter(|(_, file)| !intact.contains(file.name.as_str()));
     let today: Vec<_> = differing.map(|(crd, _)| crd.clone()).collect();
 

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::drift::{self, Drift};
-use super::release::{Contents, Release, Standing};
+use super::release::{Contents, Release, Standing, crd_files};
 use super::render::{File, Form};
 use super::workspace::Workspace;
 use super::{frozen, parallel};
 use crate::error::{Error, Result};
 use crate::model::Definition;
-use crate::output::{Action, Folder, Plan, Strangers};
+use crate::output::{Folder, Plan, Strangers};
 
 /// The name under which the files are recorded as ours.
 const WRITER: &str = "gen-crds";
@@ -63,7 +63,7 @@ struct Built<'a> {
 impl<'a> Request<'a> {
     pub fn analyse(&self) -> Result<Analysis> {
         let workspace = self.workspace;
-        let destinations = if self.only.is_some() || self.out.is_some() { &[] } else { workspace.destinations };
+        let destinations = if self.covers_everything() { workspace.destinations } else { &[] };
         let copied = destinations.iter().map(|destination| destination.releases(workspace));
         let copied = copied.collect::<Result<Vec<_>>>()?;
         let releases = self.releases(&copied.iter().flatten().map(|release| release.id()).collect());
@@ -88,7 +88,17 @@ impl<'a> Request<'a> {
         let first = releases_folder.plan_sparing(|name| self.is_spared(name, &written));
         let plans = [first].into_iter().chain(folders.into_values().map(Folder::plan)).collect::<Result<Vec<_>>>()?;
         let verified = built.iter().filter(|built| built.drift.is_some()).count();
-        Ok(Analysis { strays: strays(&built, &plans), drift: self.explain_drift(&built), plans, verified, warnings })
+        Ok(Analysis {
+            strays: self.strays(&built, &plans)?,
+            drift: self.explain_drift(&built),
+            plans,
+            verified,
+            warnings,
+        })
+    }
+
+    fn covers_everything(&self) -> bool {
+        self.only.is_none() && self.out.is_none()
     }
 
     fn root(&self) -> &Path {
@@ -114,8 +124,8 @@ impl<'a> Request<'a> {
             }
             Standing::Open | Standing::Frozen => {
                 let files = built.files.insert(self.form.files(&built.crds, &mut built.warnings));
-                let others = target.other_crds(&files.iter().map(|file| file.name.as_str()).collect())?;
-                built.others = others.into_iter().map(|(path, _)| path).collect();
+                let names = files.iter().map(|file| file.name.as_str()).collect();
+                built.others = crd_files(&target.folder, &names)?.into_keys().collect();
             }
         }
         Ok(built)
@@ -150,6 +160,19 @@ impl<'a> Request<'a> {
         folder
     }
 
+    fn strays(&self, built: &[Built], plans: &[Plan]) -> Result<Vec<PathBuf>> {
+        let mut found: BTreeSet<_> = built.iter().flat_map(|built| &built.others).cloned().collect();
+        if self.covers_everything() {
+            for folder in self.workspace.histories.iter().flat_map(|history| &history.other_folders) {
+                found.extend(crd_files(folder, &BTreeSet::new())?.into_keys());
+            }
+        }
+        for ours in plans.iter().flat_map(Plan::recorded) {
+            found.remove(&ours);
+        }
+        Ok(found.into_iter().collect())
+    }
+
     fn explain_drift(&self, built: &[Built]) -> Vec<Error> {
         let of_project = |built: &[Built]| {
             let history = self.workspace.history(built.first()?.release.project.name()).ok()?;
@@ -160,10 +183,4 @@ impl<'a> Request<'a> {
         let projects = built.chunk_by(|left, right| left.release.project.name() == right.release.project.name());
         projects.filter_map(of_project).flatten().collect()
     }
-}
-
-fn strays(built: &[Built], plans: &[Plan]) -> Vec<PathBuf> {
-    let steps = plans.iter().flat_map(|plan| &plan.steps);
-    let removed: BTreeSet<_> = steps.filter(|step| step.action == Action::Remove).map(|step| &step.path).collect();
-    built.iter().flat_map(|built| &built.others).filter(|path| !removed.contains(path)).cloned().collect()
 }

@@ -2,7 +2,7 @@
 
 use super::files::{Freezing, Request};
 use super::history::{self, CURRENT, History};
-use super::release::{Release, Standing, warn_once};
+use super::release::{Release, Standing, crd_files, warn_once};
 use super::render::Form;
 use super::steps;
 use super::workspace::{Workspace, only, unknown};
@@ -80,7 +80,7 @@ fn freezable<'a>(history: &History<'a>, name: &str) -> Result<Option<Release<'a>
         return Ok(Some(known.clone()));
     }
     let baseline = history.unlisted(name, Standing::Baseline);
-    if !baseline.other_crds(&[].into())?.is_empty() {
+    if !crd_files(&baseline.folder, &[].into())?.is_empty() {
         return Ok(Some(baseline));
     }
     Ok(history.project.release_names().is_empty().then(|| history.unlisted(name, Standing::Open)))

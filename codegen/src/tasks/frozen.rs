@@ -19,28 +19,27 @@ pub(super) fn is_frozen(release: &Path) -> bool {
     release.join(FILE).exists()
 }
 
-/// The order of each frozen release in a project's folder, by name.
-pub(super) fn read(project: &Path) -> Result<BTreeMap<String, u64>> {
-    let is_absent = |error: &io::Error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+/// The subfolders of a project's folder by name, with the order of those that are frozen.
+pub(super) fn read(project: &Path) -> Result<BTreeMap<String, Option<u64>>> {
     let entries = match fs::read_dir(project).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
-        Err(error) if is_absent(&error) => Vec::new(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         entries => entries.map_err(|error| Error::io("list the folder", project, &error))?,
     };
-    let mut frozen = BTreeMap::new();
-    for entry in entries {
-        let path = entry.path().join(FILE);
-        let text = match fs::read_to_string(&path) {
-            Err(error) if is_absent(&error) => continue,
-            text => text.map_err(|error| Error::io("read the file", &path, &error))?,
-        };
-        let order = parse(&text).ok_or_else(|| {
-            Error::new("expected the lines `format 1` and `order NUMBER`")
-                .at(&Origin::in_file(path.display().to_string(), 0))
-                .remedy("if a newer crdsmith froze this release, upgrade; otherwise restore the file")
-        })?;
-        frozen.insert(entry.file_name().to_string_lossy().into_owned(), order);
-    }
-    Ok(frozen)
+    let folders = entries.iter().filter(|entry| entry.path().is_dir());
+    folders.map(|entry| Ok((entry.file_name().to_string_lossy().into_owned(), order(&entry.path())?))).collect()
+}
+
+fn order(release: &Path) -> Result<Option<u64>> {
+    let path = release.join(FILE);
+    let text = match fs::read_to_string(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        text => text.map_err(|error| Error::io("read the file", &path, &error))?,
+    };
+    parse(&text).map(Some).ok_or_else(|| {
+        Error::new("expected the lines `format 1` and `order NUMBER`")
+            .at(&Origin::in_file(path.display().to_string(), 0))
+            .remedy("if a newer crdsmith froze this release, upgrade; otherwise restore the file")
+    })
 }
 
 fn parse(text: &str) -> Option<u64> {

@@ -20,6 +20,8 @@ pub(super) struct History<'a> {
     latest: Release<'a>,
     /// What the next release to be frozen gets.
     pub next_order: u64,
+    /// The folders beside the releases that are neither claimed nor frozen.
+    pub other_folders: Vec<PathBuf>,
 }
 
 impl<'a> History<'a> {
@@ -27,19 +29,23 @@ impl<'a> History<'a> {
         let listed = project.release_names();
         listed.iter().map(String::as_str).chain([project.name()]).try_for_each(check_name)?;
         let folder = folder.join(project.name());
-        let mut frozen = frozen::read(&folder)?;
-        let next_order = frozen.values().max().map_or(1, |order| order.saturating_add(1));
+        let mut folders = frozen::read(&folder)?;
+        let next_order = folders.values().flatten().max().map_or(1, |order| order.saturating_add(1));
         let release =
             |name: &str, standing| Release { project, name: name.into(), folder: folder.join(name), standing };
 
-        let mut claim = |name: &str| release(name, frozen.remove(name).map_or(Standing::Open, |_| Standing::Frozen));
+        let mut claim = |name: &str| match folders.remove(name).flatten() {
+            Some(_) => release(name, Standing::Frozen),
+            None => release(name, Standing::Open),
+        };
         let mut claimed: Vec<_> = listed.iter().map(|name| claim(name)).collect();
         let latest = claimed.pop().unwrap_or_else(|| claim(CURRENT));
 
-        let mut baselines: Vec<_> = frozen.into_iter().collect();
+        let (mut baselines, others): (Vec<_>, Vec<_>) = folders.into_iter().partition(|(_, order)| order.is_some());
         baselines.sort_by_key(|(_, order)| *order);
         let earlier = baselines.iter().map(|(name, _)| release(name, Standing::Baseline)).chain(claimed).collect();
-        Ok(Self { project, folder, earlier, latest, next_order })
+        let other_folders = others.iter().map(|(name, _)| folder.join(name)).collect();
+        Ok(Self { project, folder, earlier, latest, next_order, other_folders })
     }
 
     pub fn name(&self) -> &str {

@@ -1,7 +1,6 @@
 //! One release, and where its CRDs come from: the types or its frozen folder.
 
-use std::collections::BTreeSet;
-use std::ffi::OsStr;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -87,30 +86,25 @@ impl Release<'_> {
     pub fn read_folder(&self) -> Result<Contents> {
         Ok(Contents { crds: Definition::read(&self.folder)?, warnings: Vec::new() })
     }
+}
 
-    /// The folder's files that hold CRDs, other than those named in `known`.
-    pub fn other_crds(&self, known: &BTreeSet<&str>) -> Result<Vec<(PathBuf, Vec<Definition>)>> {
-        let mut found = Vec::new();
-        for path in self.manifest_files()? {
-            if !path.file_name().and_then(OsStr::to_str).is_some_and(|name| known.contains(name)) {
-                let crds = Source::Path(path.clone()).manifests()?.crds;
-                found.extend((!crds.is_empty()).then_some((path, crds)));
-            }
-        }
-        Ok(found)
+/// The files in a folder that hold CRDs, other than those named in `known`.
+pub(super) fn crd_files(folder: &Path, known: &BTreeSet<&str>) -> Result<BTreeMap<PathBuf, Vec<Definition>>> {
+    let entries = match fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        entries => entries.map_err(|error| Error::io("list the folder", folder, &error))?,
+    };
+    let is_manifest = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default();
+        ["yaml", "yml", "json"].iter().any(|manifest| extension.eq_ignore_ascii_case(manifest))
+    };
+    let unknown = entries.iter().filter(|entry| !known.contains(entry.file_name().to_string_lossy().as_ref()));
+    let mut found = BTreeMap::new();
+    for path in unknown.map(fs::DirEntry::path).filter(is_manifest).collect::<BTreeSet<_>>() {
+        let crds = Source::Path(path.clone()).manifests()?.crds;
+        found.extend((!crds.is_empty()).then_some((path, crds)));
     }
-
-    fn manifest_files(&self) -> Result<BTreeSet<PathBuf>> {
-        let is_manifest = |path: &PathBuf| {
-            let extension = path.extension().unwrap_or_default();
-            ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        };
-        match fs::read_dir(&self.folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
-            Ok(entries) => Ok(entries.iter().map(fs::DirEntry::path).filter(is_manifest).collect()),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(BTreeSet::new()),
-            Err(error) => Err(Error::io("list the folder", &self.folder, &error)),
-        }
-    }
+    Ok(found)
 }
 
 /// Most warnings hold for every release, and are shown once.
