@@ -1,17 +1,24 @@
 //! What a constraint mentions: the places worth changing, and the values worth trying there.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::Value;
 
 use super::text;
 use crate::cel;
 use crate::model::{CelRule, Path, Schema, Step};
 
+/// A larger constant of a rule is not tried as a size.
+const MOST_SIZE: usize = 16_384;
+
 /// The values and patterns near which a constraint changes its mind.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clues {
-    /// A number also stands for a length or a size, and a string for a key.
+    /// A string also stands for a key.
     pub constants: Vec<Value>,
     pub patterns: Vec<String>,
+    /// Of strings, lists and objects.
+    sizes: BTreeSet<usize>,
 }
 
 /// A place, from the node that has the constraint, and what to try there.
@@ -25,19 +32,15 @@ impl Clues {
     /// From the keywords that judge the node's own value.
     pub fn of_keywords(node: &Schema) -> Self {
         let bounds = [&node.minimum, &node.maximum, &node.multiple_of].into_iter().flatten().cloned().map(Value::from);
-        let sizes = [
-            node.min_length,
-            node.max_length,
-            node.min_items,
-            node.max_items,
-            node.min_properties,
-            node.max_properties,
-        ];
         let formatted = text::of_format(node.format.as_deref()).iter().copied().map(Value::from);
-        let sizes = sizes.into_iter().flatten().map(Value::from);
+        let least = [node.min_length, node.min_items, node.min_properties].into_iter().flatten();
+        let most = [node.max_length, node.max_items, node.max_properties].into_iter().flatten();
+        let sizes =
+            least.flat_map(|least| [least.saturating_sub(1), least]).chain(most.map(|most| most.saturating_add(1)));
         Self {
-            constants: node.allowed.iter().cloned().chain(bounds).chain(sizes).chain(formatted).collect(),
+            constants: node.allowed.iter().cloned().chain(bounds).chain(formatted).collect(),
             patterns: node.pattern.iter().cloned().collect(),
+            sizes: sizes.filter_map(|size| size.try_into().ok()).collect(),
         }
     }
 
@@ -45,10 +48,8 @@ impl Clues {
         self.constants.iter().filter_map(Value::as_str)
     }
 
-    /// Each constant that can be a size, and the sizes on either side of it.
     pub fn sizes(&self, most: usize) -> impl Iterator<Item = usize> {
-        let sizes = self.constants.iter().filter_map(|constant| usize::try_from(constant.as_u64()?).ok());
-        sizes.filter(move |&size| size <= most).flat_map(|size| [size + 1, size, size.saturating_sub(1)])
+        self.sizes.range(..=most).copied()
     }
 }
 
@@ -61,15 +62,18 @@ impl Lead {
     /// Everything that a rule reads and whatever holds it, outermost first.
     pub fn of_rule(rule: &CelRule) -> Vec<Self> {
         let facts = cel::facts(rule);
-        let clues = Clues { constants: facts.constants, patterns: facts.patterns };
+        let numbers = facts.constants.iter().filter_map(|constant| usize::try_from(constant.as_u64()?).ok());
+        let numbers = numbers.filter(|&number| number <= MOST_SIZE && rule.rule.contains("size"));
+        let sizes = numbers.flat_map(|size| [size.saturating_sub(1), size, size + 1]).collect();
+        let clues = Clues { constants: facts.constants, patterns: facts.patterns, sizes };
         let holders = facts.paths.into_iter().flat_map(|path| std::iter::successors(Some(path), Path::parent));
-        let paths: std::collections::BTreeSet<Path> = holders.chain([Path::default()]).collect();
+        let paths: BTreeSet<Path> = holders.chain([Path::default()]).collect();
         paths.into_iter().map(|path| Self { path, clues: clues.clone() }).collect()
     }
 
     /// Everything that `allOf`, `anyOf`, `oneOf` and `not` speak of.
     pub fn of_junctors(node: &Schema) -> Vec<Self> {
-        let mut found = std::collections::BTreeMap::<Path, Clues>::new();
+        let mut found = BTreeMap::<Path, Clues>::new();
         let mut pending: Vec<(Path, &Schema)> = node.branches().map(|branch| (Path::default(), branch)).collect();
         while let Some((path, branch)) = pending.pop() {
             for name in &branch.required {
@@ -77,7 +81,9 @@ impl Lead {
             }
             pending.extend(branch.branches().map(|inner| (path.clone(), inner)));
             pending.extend(branch.children().map(|(step, child)| (path.join(step), child)));
-            let (Clues { constants, patterns }, all) = (Clues::of_keywords(branch), found.entry(path).or_default());
+            let Clues { constants, patterns, sizes } = Clues::of_keywords(branch);
+            let all = found.entry(path).or_default();
+            all.sizes.extend(sizes);
             all.constants.extend(constants);
             all.patterns.extend(patterns);
         }

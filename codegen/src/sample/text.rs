@@ -82,10 +82,7 @@ pub(super) fn candidates(node: &Schema, clues: &Clues) -> Vec<String> {
         texts.extend(shortest(node, &[pattern], &[], own));
     }
     texts.extend(shortest(node, &[], &[], own));
-    let mut sizes: Vec<usize> = clues.sizes(MOST_LENGTH).filter(|&size| own.contains(size)).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    for size in sizes {
+    for size in clues.sizes(MOST_LENGTH + 1).filter(|&size| own.contains(size)) {
         texts.extend(shortest(node, &[], &[], own.at_least(size)));
         texts.extend(stretched(node.format.as_deref(), size));
     }

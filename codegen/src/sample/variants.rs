@@ -1,5 +1,7 @@
 //! Values of one node that a constraint is likely to tell apart.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::clues::{Clues, Lead};
@@ -58,9 +60,7 @@ impl<'a> Maker<'a> {
         let fits = |count: &usize| {
             *count >= size(node.min_items) && node.max_items.is_none_or(|max| *count <= size(Some(max)))
         };
-        let mut counts: Vec<usize> = [1, 2].into_iter().chain(clues.sizes(MOST_WEIGHT)).filter(fits).collect();
-        counts.sort_unstable();
-        counts.dedup();
+        let counts: BTreeSet<usize> = [1, 2].into_iter().chain(clues.sizes(MOST_WEIGHT)).filter(fits).collect();
         let mut lists = Vec::new();
         for count in counts {
             let items = self.distinct_items(node, count);

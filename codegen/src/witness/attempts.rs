@@ -52,6 +52,9 @@ impl<'a> Trial<'_, 'a> {
             Claim::Shape | Claim::Pruning | Claim::Storage => within(old, new),
         };
         let mut groups = self.groups_at(maker, self.focus.len(), &leads);
+        if self.claim == Claim::Rule {
+            groups.extend(Vec::from_iter(groups.iter().filter_map(|group| in_second_item(group, self.focus.len()))));
+        }
         // What a default or another type does to a resource can depend on any constraint around it.
         if self.is_undecided && matches!(self.claim, Claim::Default | Claim::Shape) {
             for depth in (0..=self.focus.len()).rev() {
@@ -74,6 +77,16 @@ impl<'a> Trial<'_, 'a> {
         let is_meant = |index| self.claim == Claim::Rule && self.cel_rule.is_none_or(|meant| meant == index);
         rules.filter(move |(index, _)| is_meant(*index)).map(|(_, rule)| rule)
     }
+}
+
+/// The same edits, made to a copy of the first item of a list: rules often compare the items with each other.
+fn in_second_item(group: &[Edit], depth: usize) -> Option<Vec<Edit>> {
+    let moved = |edit: &Edit| {
+        let mut edit = edit.clone();
+        *edit.at.iter_mut().skip(depth).find(|segment| **segment == Segment::Index(0))? = Segment::Index(1);
+        Some(edit)
+    };
+    group.iter().map(moved).collect()
 }
 
 /// The nodes of OLD from this one down, each with what NEW demands there.

@@ -24,7 +24,7 @@ pub(crate) use suspicion::Suspicion;
 pub(crate) use symptom::{Kind, Loss, Symptom};
 
 use self::suspicion::Standing;
-use self::trial::{Status, Trial};
+use self::trial::{Confirmed, Trial};
 use crate::diff::{Diff, Proof, Verdict, Witness};
 use crate::model::{Definition, Path};
 use crate::sample::{Maker, Work, locate};
@@ -116,9 +116,9 @@ impl<'a> Prover<'_, 'a> {
             is_undecided: suspicion.standing == Standing::Undecided,
         };
         let write = trial.shrink(&self.maker, trial.search(&self.maker, suspicion.hints)?);
-        let reading = trial.read(&write.object, write.old.as_ref(), Status::Separately);
-        let (effect, needs_status_subresource) = (reading.effect(), trial.needs_status_subresource(&write));
-        let witness = Witness { object: write.object, old: write.old, effect, needs_status_subresource, place: index };
+        let needs_status_subresource = trial.needs_status_subresource(&write);
+        let Confirmed { object, old, reading } = write;
+        let witness = Witness { object, old, effect: reading.effect(), needs_status_subresource, place: index };
         Some((witness, if reading.others.is_empty() { Isolation::Alone } else { Isolation::AmongOthers }))
     }
 
@@ -143,7 +143,8 @@ impl<'a> Prover<'_, 'a> {
             let is_stored = versions.old.storage && versions.new.is_none_or(|new| new.storage);
             (!is_stored, path.is_some_and(Path::is_in_status), path.map(|path| path.steps().len()))
         });
-        scenes.truncate(MOST_PLACES);
+        // What is undecided is often safe, and a search in vain is as vain at the next place.
+        scenes.truncate(if suspicion.standing == Standing::Undecided { 1 } else { MOST_PLACES });
         scenes
     }
 }

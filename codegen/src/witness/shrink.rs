@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::trial::{Status, Trial, Write};
+use super::trial::{Confirmed, Trial};
 use crate::sample::{Edit, Maker, Work, is_envelope, value_at};
 use crate::validate::Segment;
 
@@ -11,23 +11,21 @@ const WORK: usize = 100;
 const MOST_PARTS: usize = 24;
 
 impl<'a> Trial<'_, 'a> {
-    pub fn shrink(&self, maker: &Maker<'a>, mut write: Write) -> Write {
+    pub fn shrink(&self, maker: &Maker<'a>, mut write: Confirmed<'a>) -> Confirmed<'a> {
         let work = Work::new(WORK);
-        let others = self.read(&write.object, write.old.as_ref(), Status::Separately).others.len();
         let mut pending = parts(&write, &[]);
         while let Some(at) = pending.pop().filter(|_| work.spend(&write.object)) {
-            let mut smaller = write.clone();
-            for resource in [&mut smaller.object].into_iter().chain(&mut smaller.old) {
+            let without = |resource: &Value| {
+                let mut smaller = resource.clone();
                 if value_at(resource, &at).is_some() {
-                    maker.apply(self.versions.old_root(), resource, &Edit { at: at.clone(), value: None });
+                    maker.apply(self.versions.old_root(), &mut smaller, &Edit { at: at.clone(), value: None });
                 }
-            }
-            let reading = self.read(&smaller.object, smaller.old.as_ref(), Status::Separately);
-            work.spend_on_findings(reading.others.len());
-            if reading.is_witness() && reading.others.len() <= others {
-                write = smaller;
-            } else {
-                pending.extend(parts(&write, &at));
+                smaller
+            };
+            work.spend_on_findings(write.reading.others.len());
+            match self.confirm(without(&write.object), write.old.as_ref().map(without)) {
+                Some(smaller) if smaller.reading.others.len() <= write.reading.others.len() => write = smaller,
+                _ => pending.extend(parts(&write, &at)),
             }
         }
         write
@@ -35,7 +33,7 @@ impl<'a> Trial<'_, 'a> {
 }
 
 /// The places just below `at`. Popping them takes a list's last item first, which leaves the other indexes right.
-fn parts(write: &Write, at: &[Segment]) -> Vec<Vec<Segment>> {
+fn parts(write: &Confirmed, at: &[Segment]) -> Vec<Vec<Segment>> {
     let values = [&write.object].into_iter().chain(&write.old).filter_map(|resource| value_at(resource, at));
     let mut segments = std::collections::BTreeSet::new();
     for value in values {

@@ -12,11 +12,11 @@ use crate::prose::{code, list};
 use crate::sample::{Constraint, Fault, Work};
 use crate::validate::{Outcome, Part, Segment, Validator};
 
-/// A creation, or an update of `old`.
-#[derive(Clone, Debug)]
-pub(super) struct Write {
+/// A creation, or an update of `old`, that shows a change.
+pub(super) struct Confirmed<'a> {
     pub object: Value,
     pub old: Option<Value>,
+    pub reading: Reading<'a>,
 }
 
 /// One place of one change.
@@ -48,7 +48,7 @@ pub(super) struct Reading<'a> {
 
 /// How `status` is written where it has a subresource.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Status {
+enum Status {
     /// With the rest, so that a search sees every fault at once.
     Together,
     /// In a second request, as on a server.
@@ -56,7 +56,7 @@ pub(super) enum Status {
 }
 
 impl<'a> Trial<'_, 'a> {
-    pub fn read(&self, object: &Value, old: Option<&Value>, status: Status) -> Reading<'a> {
+    fn read(&self, object: &Value, old: Option<&Value>, status: Status) -> Reading<'a> {
         let Versions { old: old_version, new: new_version, .. } = self.versions;
         let stored = old.map(|old| self.write(&self.sides.old, Some(old_version), old, None, status));
         let prior = stored.as_ref().map(|outcome| &outcome.stored);
@@ -80,12 +80,23 @@ impl<'a> Trial<'_, 'a> {
         Reading { faults, own, others, hides_rules: after.rules_skipped }
     }
 
+    /// The last word on a write, with its requests made as a user would make them.
+    pub fn confirm(&self, object: Value, old: Option<Value>) -> Option<Confirmed<'a>> {
+        let reading = self.read(&object, old.as_ref(), Status::Separately);
+        (reading.faults.is_empty() && reading.shows_change()).then_some(Confirmed { object, old, reading })
+    }
+
+    /// Judges a creation for the search.
+    pub fn probe(&self, object: &Value) -> Reading<'a> {
+        self.read(object, None, Status::Together)
+    }
+
     /// What keeps OLD from creating a resource and storing it whole.
     pub fn old_faults(&self, object: &Value) -> Vec<Fault<'a>> {
         self.faults(object, &self.write(&self.sides.old, Some(self.versions.old), object, None, Status::Together))
     }
 
-    pub fn needs_status_subresource(&self, write: &Write) -> bool {
+    pub fn needs_status_subresource(&self, write: &Confirmed) -> bool {
         let has_status = [&write.object].into_iter().chain(&write.old).any(|resource| resource.get("status").is_some());
         let mut versions = [self.versions.old].into_iter().chain(self.versions.new);
         has_status && self.claim != Claim::Status && versions.any(Version::has_status_subresource)
@@ -128,10 +139,6 @@ impl<'a> Trial<'_, 'a> {
 impl<'a> Reading<'a> {
     pub fn shows_change(&self) -> bool {
         !self.own.is_empty()
-    }
-
-    pub fn is_witness(&self) -> bool {
-        self.faults.is_empty() && self.shows_change()
     }
 
     /// What the server does, which is to refuse if it has any reason to.

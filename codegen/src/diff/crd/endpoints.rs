@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Pair;
 use crate::diff::finding::{Finding, Judgement};
 use crate::diff::rules::Rule;
-use crate::diff::schema::unclassified;
-use crate::model::{Column, Extras, Scale, Step, Version};
+use crate::diff::schema::{View, unclassified};
+use crate::model::{Column, Definition, Extras, Scale, Step, Version};
 use crate::prose::{code, list};
 
 impl Pair<'_, '_> {
     pub(super) fn endpoints(&mut self, old: &Version, new: &Version) {
         let origin = new.subresources.as_ref().map_or(&new.origin, |subresources| &subresources.origin);
-        for finding in status(old, new).into_iter().chain(scale(old, new)) {
+        for finding in status(self.old, old, new).into_iter().chain(scale(old, new)) {
             self.report_in(&new.name, finding, if origin.is_known() { origin } else { &new.origin });
         }
         self.columns(old, new);
@@ -53,10 +53,13 @@ impl Pair<'_, '_> {
     }
 }
 
-fn status(old: &Version, new: &Version) -> Option<Finding> {
+fn status(crd: &Definition, old: &Version, new: &Version) -> Option<Finding> {
     match (old.has_status_subresource(), new.has_status_subresource()) {
         (false, true) => {
-            Some(Finding::new(Rule::StatusSubresourceAdded, "`status` can now be written only through its subresource"))
+            let summary = "`status` can now be written only through its subresource";
+            // Nobody can have written a status that the old schema pruned.
+            let upgrade = Judgement::breaking_if(View::root(crd, old).holder("status").is_some());
+            Some(Finding { upgrade, ..Finding::new(Rule::StatusSubresourceAdded, summary) })
         }
         (true, false) => Some(Finding::new(Rule::StatusSubresourceRemoved, "the status subresource was removed")),
         _ => None,

@@ -124,7 +124,7 @@ impl<'a> View<'a> {
     }
 
     /// What governs a field of this name, declared or not. `None` if it is never stored.
-    pub(super) fn holder(self, name: &str) -> Option<Self> {
+    pub fn holder(self, name: &str) -> Option<Self> {
         self.field(name).or_else(|| self.rest().view())
     }
 
