@@ -97,9 +97,3 @@ pub(crate) fn root_of(version: &Version) -> &Schema {
 pub(crate) fn is_envelope(name: &str) -> bool {
     ["apiVersion", "kind", "metadata"].contains(&name)
 }
-
-/// The smallest value that `schema` accepts, if the search finds one.
-pub(crate) fn minimal_value(schema: &Schema) -> Option<Value> {
-    let maker = Maker::default();
-    Some(maker.minimal(schema)).filter(|value| maker.accepts(schema, value))
-}
