@@ -1,5 +1,6 @@
 //! YAML and JSON as kubectl reads them, and YAML as controller-gen writes it.
 
+mod block;
 mod events;
 mod json;
 mod key_order;
@@ -24,25 +25,12 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(Node) -> Result<()>;
 
 /// The documents of a YAML or JSON text. A `List` gives its items, and an empty document nothing.
 pub(crate) fn parse(text: &str, file: &Arc<str>, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
-    let attempt = |as_json: bool| {
-        let (mut nodes, mut found) = (Vec::new(), Vec::new());
-        let mut sink = |node| {
-            nodes.push(node);
-            Ok(())
-        };
-        let mut tree = Tree::new(file, &mut found, &mut sink);
-        let read = if as_json {
-            json::read(text.as_bytes(), &mut tree)
-        } else {
-            events::read(Parser::new_from_str(text), &mut tree)
-        };
-        read.map(|()| (nodes, found))
-    };
-    // Flow-style YAML starts like JSON too.
+    let general = || collect(file, |tree| events::read(Parser::new_from_str(text), tree));
     let (nodes, found) = if is_json(text.as_bytes()) {
-        attempt(true).or_else(|error| attempt(false).map_err(|_| error))?
+        // Flow-style YAML starts like JSON too.
+        collect(file, |tree| json::read(text.as_bytes(), tree)).or_else(|error| general().map_err(|_| error))?
     } else {
-        attempt(false)?
+        collect(file, |tree| block::read(text, tree).ok_or(())).or_else(|()| general())?
     };
     notes.extend(found);
     Ok(nodes)
@@ -52,6 +40,15 @@ pub(crate) fn parse(text: &str, file: &Arc<str>, notes: &mut Vec<Note>) -> Resul
 pub(crate) fn stream(mut text: impl BufRead, file: &Arc<str>, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
     let mut tree = Tree::new(file, notes, sink);
     if text.fill_buf().is_ok_and(is_json) { json::read(text, &mut tree) } else { events::stream(text, &mut tree) }
+}
+
+fn collect<E>(file: &Arc<str>, read: impl FnOnce(&mut Tree) -> Result<(), E>) -> Result<(Vec<Node>, Vec<Note>), E> {
+    let (mut nodes, mut notes) = (Vec::new(), Vec::new());
+    read(&mut Tree::new(file, &mut notes, &mut |node| {
+        nodes.push(node);
+        Ok(())
+    }))?;
+    Ok((nodes, notes))
 }
 
 fn is_json(text: &[u8]) -> bool {

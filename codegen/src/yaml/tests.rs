@@ -181,3 +181,49 @@ fn any_text_is_read_or_refused_with_its_place() {
         }
     }
 }
+
+#[test]
+fn the_shortcut_agrees_with_the_general_parser_or_gives_up() {
+    const LINES: &[&str] = &[
+        "a:",
+        "b:",
+        "items:",
+        "- a:",
+        "- b: c",
+        "c: word",
+        "d: 1",
+        "- word",
+        "more words",
+        "e: |",
+        "f: |-",
+        "- |",
+        "",
+        "",
+        "# note",
+        "g: 'it''s",
+        "ends'",
+        "h: \"x\\n\\\" ",
+        "\\ ends\"",
+        "- 'a'",
+        "i: {}",
+        "- []",
+        "---",
+        "kind: List",
+        "- - a",
+    ];
+    let (mut random, file) = (fastrand::Rng::with_seed(3), "f".into());
+    let mut taken = 0;
+    for _ in 0..60_000 {
+        let (mut text, mut indent) = (String::new(), 0usize);
+        for _ in 0..random.usize(1..7) {
+            let noise = if random.u8(..6) == 0 { PIECES[random.usize(..PIECES.len())] } else { "" };
+            text += &format!("{:indent$}{}{noise}\n", "", LINES[random.usize(..LINES.len())]);
+            indent = indent.saturating_add_signed(random.choice([-2, 0, 0, 0, 1, 2, 2]).unwrap());
+        }
+        let Ok(shortcut) = collect(&file, |tree| block::read(&text, tree).ok_or(())) else { continue };
+        let general = collect(&file, |tree| events::read(Parser::new_from_str(&text), tree));
+        assert_eq!(format!("{:?}", Ok::<_, ()>(shortcut)), format!("{general:?}"), "{text}");
+        taken += 1;
+    }
+    assert!(taken > 3000, "the shortcut read only {taken} texts");
+}
