@@ -1,6 +1,8 @@
 //! The tasks of this repository: the library's own for `schemas/`, and those that test and measure crdsmith.
 
+mod bench;
 mod conformance;
+mod upstream;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -17,6 +19,7 @@ fn main() -> ExitCode {
         .command("conformance", "Compare crdsmith with a real kube-apiserver", |args| {
             parse::<conformance::Args>(args).run()
         })
+        .command("bench", "Time whole commands and their peak memory", |args| parse::<bench::Args>(args).run())
         .run()
 }
 

@@ -97,7 +97,8 @@ impl<'a> Reader<'a, '_, '_> {
     fn list(&mut self, indent: usize, depth: usize, root: Option<&Entries>) -> Option<Data> {
         let mut items = Vec::new();
         while let Some(content) = self.content.strip_prefix("- ").filter(|_| self.indent == Some(indent)) {
-            let line = self.number;
+            // A block of text starts below its `|`.
+            let line = self.number + u32::from(content.starts_with('|'));
             self.tree.admit(1, depth, line).ok()?;
             (self.indent, self.content) = (Some(indent + 2), content);
             let data =

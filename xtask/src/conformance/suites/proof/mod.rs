@@ -1,7 +1,6 @@
 //! Whether the diff's verdicts, witnesses and replays hold on a real server.
 
 pub mod cluster;
-mod releases;
 pub mod soundness;
 mod upgrade;
 pub mod witnesses;

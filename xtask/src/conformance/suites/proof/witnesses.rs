@@ -9,12 +9,12 @@ use crdsmith::Definition;
 use crdsmith_fixtures::soundness::holds;
 use serde_json::Value;
 
-use super::releases;
 use super::upgrade::{self, Answers, Upgrade, Write, text, version_of};
 use crate::conformance::cases;
 use crate::conformance::context::{Context, repository, stdout};
 use crate::conformance::programs;
 use crate::conformance::tally::Tally;
+use crate::upstream;
 
 /// Two sources of CRDs.
 struct Pair {
@@ -43,7 +43,7 @@ pub fn of_fixtures(context: &Context) -> Result<String> {
         survey.both_ways(Pair { label, old, new })?;
     }
     let rules = repository().join("fixtures/rules");
-    for label in releases::folders(&rules)? {
+    for label in upstream::folders(&rules)? {
         let [old, new] = ["old.yaml", "new.yaml"].map(|side| rules.join(&label).join(side));
         survey.both_ways(Pair { label, old, new })?;
     }
@@ -52,7 +52,7 @@ pub fn of_fixtures(context: &Context) -> Result<String> {
 
 pub fn of_releases(context: &Context, upstream: &Path) -> Result<String> {
     let mut survey = Survey::new(context)?;
-    for project in releases::by_project(upstream)? {
+    for project in upstream::by_project(upstream)? {
         for release in &project {
             let changes = survey.report(&release.crds, &release.crds)?;
             ensure!(changes.is_empty(), "{} differs from itself: {}", release.label, Value::from(changes));

@@ -1,0 +1,138 @@
+//! `cargo xtask bench`: times whole commands of a release build, and their peak memory.
+
+mod builds;
+mod inputs;
+mod measure;
+mod published;
+mod scaling;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::ValueEnum;
+use tempfile::TempDir;
+
+use self::measure::Meter;
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo xtask bench --only scaling
+  cargo xtask bench --upstream ../published-crds --peer 'dyff between {old} {new}'";
+
+/// Time whole commands and their peak memory
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A folder of published CRDs, laid out as PROJECT/RELEASE/
+    #[arg(long, value_name = "DIR", env = "CRDSMITH_UPSTREAM")]
+    upstream: Option<PathBuf>,
+    /// Another command to time on Argo CD's install manifests, split at spaces, with {old} and {new}; may be repeated
+    #[arg(long, value_name = "COMMAND")]
+    peer: Vec<String>,
+    /// Run this part only; may be repeated
+    #[arg(long, value_name = "PART")]
+    only: Vec<Part>,
+    /// How often each command runs; the median counts
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u8).range(1..))]
+    runs: u8,
+    /// The baseline: parse these files on one thread and keep nothing
+    #[arg(long, hide = true, num_args = 1..)]
+    drain: Vec<PathBuf>,
+    /// Run this command once, and print what it cost
+    #[arg(last = true, hide = true)]
+    once: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// The commands on published CRDs, beside the baseline and the peers
+    Published,
+    /// Generating the CRDs of this repository, and validating many resources
+    Generated,
+    /// Every command and format on generated inputs at 1× and 10×
+    Scaling,
+    /// A cold build and the edit-to-CRD loop, beside kube-derive
+    Builds,
+}
+
+/// What every part works with.
+struct Bench {
+    root: PathBuf,
+    scratch: TempDir,
+    crdsmith: String,
+    xtask: String,
+    meter: Meter,
+}
+
+impl Args {
+    pub fn run(self) -> ExitCode {
+        let outcome = match (&self.drain[..], &self.once[..]) {
+            ([], []) => self.run_parts(),
+            ([], command) => measure::once(command),
+            (files, _) => files.iter().try_for_each(|file| drain(file)),
+        };
+        outcome.map_or_else(
+            |error| {
+                eprintln!("error: {error:#}");
+                ExitCode::from(2)
+            },
+            |()| ExitCode::SUCCESS,
+        )
+    }
+
+    fn run_parts(&self) -> Result<()> {
+        let bench = Bench::build(self.runs)?;
+        let cores = std::thread::available_parallelism()?;
+        println!(
+            "{} on {}, {cores} cores; the median of {} runs.",
+            std::env::consts::OS,
+            std::env::consts::ARCH,
+            self.runs
+        );
+        for part in Part::value_variants().iter().filter(|part| self.only.is_empty() || self.only.contains(part)) {
+            match (part, &self.upstream) {
+                (Part::Published, Some(upstream)) => published::run(&bench, &upstream.canonicalize()?, &self.peer)?,
+                (Part::Published, None) => {
+                    println!("\nNot run: `published` needs --upstream DIR or CRDSMITH_UPSTREAM.")
+                }
+                (Part::Generated, _) => scaling::fixed(&bench)?,
+                (Part::Scaling, _) => scaling::run(&bench)?,
+                (Part::Builds, _) => builds::run(&bench)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Bench {
+    fn build(runs: u8) -> Result<Self> {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask lies in a workspace")?.to_owned();
+        let target = std::env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["build", "--release", "--package", "crdsmith-cli", "--package", "xtask", "--target-dir"])
+            .arg(&target);
+        ensure!(cargo.current_dir(&root).status()?.success(), "the release build failed");
+        let [crdsmith, xtask] =
+            ["crdsmith", "xtask"].map(|name| root.join(&target).join("release").join(name).display().to_string());
+        let scratch = TempDir::new()?;
+        let meter = Meter { launcher: xtask.clone(), folder: scratch.path().to_owned(), runs };
+        Ok(Self { root, scratch, crdsmith, xtask, meter })
+    }
+
+    /// The words of a command of crdsmith.
+    fn command<'a>(&'a self, arguments: &[&'a str]) -> Vec<&'a str> {
+        [&[self.crdsmith.as_str()], arguments].concat()
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        std::fs::write(self.scratch.path().join(name), text).with_context(|| format!("cannot write {name}"))
+    }
+}
+
+fn drain(file: &Path) -> Result<()> {
+    let text = std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    granit_parser::Parser::new_from_str(&text).try_for_each(|event| event.map(drop))?;
+    Ok(())
+}
