@@ -41,18 +41,20 @@ pub fn generated(context: &Context) -> Result<String> {
 
 pub fn published(context: &Context, upstream: &Path) -> Result<String> {
     let mut rng = Rng::with_seed(context.seed);
-    let mut batches = Vec::new();
+    let (mut batches, mut left_out) = (Vec::new(), String::new());
     for release in RELEASES {
         for definition in Definition::read(upstream.join(release))? {
             let mut crd = definition.to_json();
             // No webhook runs here, and the approval is for a group that the CRD is moved out of.
             crd["spec"]["conversion"] = Value::Null;
             crd["metadata"] = json!({"name": definition.name()});
-            let batch = batch(&mut rng, crd, WRITES_FOR_PUBLISHED)?;
-            batches.push(batch.with_context(|| format!("found no valid resource of {}", definition.name()))?);
+            match batch(&mut rng, crd, WRITES_FOR_PUBLISHED)? {
+                Some(batch) => batches.push(batch),
+                None => left_out += &format!("; no valid resource was found for {}", definition.name()),
+            }
         }
     }
-    compare(context, &batches)
+    Ok(compare(context, &batches)? + &left_out)
 }
 
 fn compare(context: &Context, batches: &[Batch]) -> Result<String> {
