@@ -30,12 +30,18 @@ pub struct Args {
     /// The form to write
     #[arg(long, value_name = "FORM")]
     to: Form,
-    /// Stop storing the fields that a v1beta1 CRD does not declare
-    #[arg(long)]
-    prune: bool,
+    #[command(flatten)]
+    pruning: Pruning,
     /// Write files in this folder, and not to standard output
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Pruning {
+    /// Stop storing the fields that a v1beta1 CRD does not declare
+    #[arg(long)]
+    prune: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -57,8 +63,8 @@ impl Args {
     /// Runs the command.
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
         let mut definitions = files::read_crds(&self.sources, console)?;
-        if self.to != Form::V1beta1 || self.prune {
-            definitions = definitions.into_iter().map(|definition| self.upgrade(definition, console)).collect();
+        if self.to != Form::V1beta1 || self.pruning.prune {
+            definitions = definitions.into_iter().map(|definition| self.pruning.upgrade(definition, console)).collect();
         }
         let mut outcome = Outcome::Passed;
         let converted = match self.to {
@@ -78,13 +84,6 @@ impl Args {
         };
         self.deliver(converted, console)?;
         Ok(outcome)
-    }
-
-    fn upgrade(&self, definition: Definition, console: &mut Console) -> Definition {
-        let unknown = if self.prune { UnknownFields::Prune } else { UnknownFields::Keep };
-        let (definition, repairs) = convert::to_v1(definition, unknown);
-        repairs.iter().for_each(|repair| console.note(&repair.to_string()));
-        definition
     }
 
     fn deliver(&self, converted: Vec<File>, console: &mut Console) -> Result<()> {
@@ -110,10 +109,20 @@ impl Args {
     }
 }
 
-fn warn_of_refusals(definitions: &[Definition], console: &mut Console) -> Outcome {
+impl Pruning {
+    /// The CRD as v1, with a note for each repair.
+    pub fn upgrade(&self, definition: Definition, console: &mut Console) -> Definition {
+        let unknown = if self.prune { UnknownFields::Prune } else { UnknownFields::Keep };
+        let (definition, repairs) = convert::to_v1(definition, unknown);
+        repairs.iter().for_each(|repair| console.note(&repair.to_string()));
+        definition
+    }
+}
+
+pub(super) fn warn_of_refusals(definitions: &[Definition], console: &mut Console) -> Outcome {
     let refusals: Vec<_> = definitions.iter().flat_map(check::check).filter(check::Problem::is_error).collect();
     for refusal in &refusals {
-        console.warn(&format!("the server would refuse this, and it has no repair: {refusal}"));
+        console.warn(&format!("the server would refuse this CRD: {refusal}"));
     }
     if refusals.is_empty() { Outcome::Passed } else { Outcome::Findings }
 }

@@ -1,15 +1,73 @@
 //! `crdsmith import`.
 
-use super::{Console, Outcome};
-use crate::error::{Error, Result};
+use std::path::PathBuf;
 
-/// Not built yet.
+use super::convert::{Pruning, warn_of_refusals};
+use super::{Console, Outcome, files};
+use crate::error::Result;
+use crate::import::{self, Packaging};
+use crate::model::Definition;
+use crate::output::{Edits, Folder};
+use crate::prose::count;
+use crate::read::Source;
+
+const EXAMPLES: &str = "\
+Examples:
+  crdsmith import config/crd --out src/api
+  crdsmith import install.yaml --out widgets --crate
+  (cd widgets && cargo run -- gen-crds)
+
+Exit status: 0 imported, 1 imported a CRD that the server would refuse, 2 could not run.";
+
+/// Turn CRDs into Rust types that generate the same CRDs
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The CRDs: a file, a folder, -, git:REF:PATH or cluster:CONTEXT
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<Source>,
+    /// The folder to write the modules in
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Write a whole crate, whose binary runs gen-crds and the other tasks
+    #[arg(long = "crate")]
+    whole_crate: bool,
+    /// The name of the project [default: the first word of the group]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    pruning: Pruning,
+}
 
 impl Args {
     /// Runs the command.
-    pub fn run(self, _: &mut Console) -> Result<Outcome> {
-        Err(Error::new("this command is not built yet"))
+    pub fn run(self, console: &mut Console) -> Result<Outcome> {
+        let definitions = files::read_crds(&self.sources, console)?;
+        let definitions: Vec<_> = definitions.into_iter().map(|definition| self.upgrade(definition, console)).collect();
+        let project = import::project_name(self.name.as_deref(), &definitions);
+        let module = self.out.file_name().unwrap_or_default().to_string_lossy();
+        let packaging = if self.whole_crate { Packaging::Crate } else { Packaging::Modules(&module) };
+        let imported = import::import(&definitions, &project, packaging)?;
+
+        let mut folder = Folder::new(&self.out, "import");
+        folder.edits = Edits::Protect;
+        for (name, text) in imported.files {
+            folder.add(&name, text)?;
+        }
+        files::write(folder, &self.out, console)?;
+        for origin in &imported.raw_nodes {
+            console.note(&format!("{origin}: no Rust type has this node's shape, so it is kept as a raw schema"));
+        }
+        let (crds, types) = (count(definitions.len(), "CRD"), count(imported.types, "type"));
+        console.print(&format!("Imported {crds} as {types}, with {}.\n", count(imported.raw_nodes.len(), "raw schema")));
+        Ok(warn_of_refusals(&definitions, console))
+    }
+
+    /// Types generate v1 only.
+    fn upgrade(&self, definition: Definition, console: &mut Console) -> Definition {
+        if definition.legacy || definition.spec.preserve_unknown_fields {
+            return self.pruning.upgrade(definition, console);
+        }
+        definition
     }
 }

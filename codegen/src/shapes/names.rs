@@ -1,19 +1,24 @@
 //! Gives each shape the shortest name that tells it from the others.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::find::rust_name;
 use super::words::{commonest, join, singular, split, upper_camel};
-use super::{Form, Place, Shape, ShapeId, Shapes};
+use super::{Field, Form, Place, Shape, ShapeId, Shapes};
 
 /// Words that say nothing without the name of their owner.
-const VAGUE: [&str; 22] = [
-    "Action", "Config", "Data", "Entry", "From", "Item", "Key", "Kind", "List", "Metadata", "Mode", "Name", "Object",
-    "Operator", "Options", "Phase", "Policy", "Ref", "Spec", "State", "Status", "Type",
-];
+const VAGUE: &str = "Action Body Config Configuration Data Default Entry From Input Item Key Kind List Match Metadata \
+    Mode Name Object Operator Options Path Phase Policy Ref Spec State Status Strategy Summary Target To Type Value Values \
+    When";
 
 /// What Kubernetes calls the structs with these fields, which appear under all sorts of names.
-const CUSTOMARY: [(&[&str], &str); 6] = [
+const CUSTOMARY: [(&[&str], &str); 10] = [
+    (&["matchExpressions", "matchFields"], "NodeSelectorTerm"),
+    (&["nodeSelectorTerms"], "NodeSelector"),
+    (&["podAffinityTerm", "weight"], "WeightedPodAffinityTerm"),
+    (&["preference", "weight"], "PreferredSchedulingTerm"),
     (&["matchExpressions", "matchLabels"], "LabelSelector"),
     (&["key", "operator", "values"], "SelectorRequirement"),
     (&["key", "name", "optional"], "KeySelector"),
@@ -44,7 +49,7 @@ impl Taken {
         while !self.names.insert(claimed.clone()) {
             let number = self.numbers.entry(name.to_owned()).or_insert(1);
             *number += 1;
-            claimed = format!("{name}{number}");
+            claimed = format!("{name}{}{number}", if name.ends_with(|c: char| c.is_ascii_digit()) { "n" } else { "" });
         }
         claimed
     }
@@ -111,7 +116,8 @@ fn wishes(shapes: &Shapes, id: ShapeId, stems: &[String]) -> Vec<String> {
     let by_one = owners.iter().map(|owner| join(owner, stem));
     let by_two = owners.iter().skip(1).map(|owner| join(owner, &join(owners[0], stem)));
     let mut seen = HashSet::default();
-    [stem.clone()].into_iter().chain(by_one).chain(by_two).filter(|wish| seen.insert(wish.clone())).collect()
+    let in_full = owner(&id).map(|owner| format!("{}{stem}", stems[owner.0])).filter(|_| owners[0] == stem);
+    [stem.clone()].into_iter().chain(by_one).chain(by_two).chain(in_full).filter(|wish| seen.insert(wish.clone())).collect()
 }
 
 /// The name that a shape has if no other wants it. `earlier` holds the stems of the shapes before it.
@@ -120,24 +126,54 @@ fn stem(shapes: &Shapes, shape: &Shape, earlier: &[String]) -> String {
     let Some(field) = first.field else {
         return identifier(upper_camel(&shapes.apis[first.api].definition.spec.names.kind));
     };
-    if let Some(name) = rust_name(shape.model).or_else(|| name_in(shape.description?)) {
+    if let Some(name) = rust_name(shape.model) {
         return identifier(upper_camel(name));
     }
-    let fields = || shape.model.properties.keys().map(String::as_str);
-    if let Some((_, name)) = CUSTOMARY.iter().find(|(customary, _)| fields().eq(customary.iter().copied())) {
-        return (*name).to_owned();
+    if let Some(name) = part_of_root(shapes, shape) {
+        return name;
     }
     let mut seen = HashSet::default();
-    let uses: Vec<_> = shape.places.iter().filter(|place| seen.insert(place.field)).map(word_for).collect();
-    let word = agreed_word(&uses).or_else(|| spelt_out(shape, &uses));
-    let word = word.or_else(|| Some(commonest(&uses)?.0.clone())).unwrap_or_default();
-    if VAGUE.contains(&word.as_str()) || !word.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        let owner = qualifier(&earlier[field.owner.0]);
-        // Only the last words, or `spec.spec.spec` would grow without end.
-        let owner = split(owner);
-        return join(&owner[owner.len().saturating_sub(4)..].concat(), if word.is_empty() { "Entry" } else { &word });
+    let uses: Vec<_> = shape.places.iter().filter(|place| seen.insert(place.field)).collect();
+    let word = own_word(shape, &uses);
+    if !is_vague(&word) && word.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return word;
     }
-    word
+    // Only the last words, or `spec.spec.spec` would grow without end.
+    let owner = split(qualifier(&earlier[field.owner.0]));
+    let owner = identifier(owner[owner.len().saturating_sub(4)..].concat());
+    join(&owner, if word.is_empty() { "Entry" } else { &word })
+}
+
+/// `WidgetSpec`, and `RouteStatus` for the status that `HttpRoute` and `TlsRoute` share.
+fn part_of_root(shapes: &Shapes, shape: &Shape) -> Option<String> {
+    let fields = shape.places.iter().filter(|place| !place.is_element).filter_map(|place| place.field);
+    let mut fields = fields.filter(|field| shapes[field.owner].form == Form::Root && ["spec", "status"].contains(&field.name)).peekable();
+    let part = fields.peek()?.name;
+    let kind = |field: Field| stem(shapes, &shapes[field.owner], &[]);
+    let kinds = Vec::from_iter(fields.map(kind).collect::<BTreeSet<_>>());
+    let kind = agreed_word(&kinds).unwrap_or_else(|| "Common".to_owned());
+    Some(identifier(kind + &upper_camel(part)))
+}
+
+/// The best name for a shape that its uses and fields suggest.
+fn own_word(shape: &Shape, uses: &[&Place]) -> String {
+    let go_names = uses.iter().filter(|place| place.is_element).filter_map(|place| name_in(place.node.description.as_deref()?));
+    let go_name = commonest(go_names).map(|(name, count)| (upper_camel(name), count));
+    let fields = || shape.model.properties.keys().map(String::as_str);
+    let customary = CUSTOMARY.iter().find(|(customary, _)| fields().eq(customary.iter().copied()));
+    let words: Vec<_> = uses.iter().map(|place| word_for(place)).collect();
+    let agreed = go_name.clone().filter(|(_, count)| count * 2 >= uses.len()).map(|(name, _)| name);
+    agreed
+        .or_else(|| customary.map(|(_, name)| (*name).to_owned()))
+        .or_else(|| agreed_word(&words))
+        .or_else(|| spelt_out(shape, &words))
+        .or_else(|| go_name.map(|(name, _)| name))
+        .or_else(|| Some(commonest(&words)?.0.clone()))
+        .unwrap_or_default()
+}
+
+fn is_vague(word: &str) -> bool {
+    VAGUE.split(' ').any(|vague| vague == word)
 }
 
 /// Go's comments start with the name of their type, and controller-gen copies them.
@@ -161,7 +197,7 @@ fn agreed_word(uses: &[String]) -> Option<String> {
         let (ending, count) = commonest(uses.iter().filter_map(|words| words.get(words.len().checked_sub(length)?..)))?;
         let is_whole = uses.iter().all(|words| words.len() == length);
         let ending = ending.concat();
-        (count * 2 > uses.len() && (is_whole || !VAGUE.contains(&ending.as_str()))).then_some(ending)
+        (count * 2 > uses.len() && (is_whole || !is_vague(&ending))).then_some(ending)
     })
 }
 
