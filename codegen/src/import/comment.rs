@@ -11,17 +11,22 @@ pub(super) struct Comment {
     pub is_exact: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Escaping {
     /// Leaves lists, emphasis and code spans as they are.
     Light,
+    /// Also what opens a list or a heading.
+    Blocks,
+    /// Also backticks.
     Thorough,
+    /// Also what generating would not unescape, for a comment that is only read by people.
+    Shown,
 }
 
 pub(super) fn of(description: &str) -> Comment {
     let survives = |line: &str| line == line.trim_end() && printable(line) == line;
     if description.split('\n').all(survives) {
-        for escaping in [Escaping::Light, Escaping::Thorough] {
+        for escaping in [Escaping::Light, Escaping::Blocks, Escaping::Thorough] {
             let text = escape(description, escaping);
             if is_harmless(&text) && from_docs(&text) == description {
                 return Comment { lines: text.lines().map(str::to_owned).collect(), is_exact: true };
@@ -29,13 +34,15 @@ pub(super) fn of(description: &str) -> Comment {
         }
     }
     let lines = description.trim().lines().map(|line| printable(line.replace('\t', " ").trim()).into_owned());
-    let text = escape(&lines.collect::<Vec<_>>().join("\n"), Escaping::Thorough);
-    Comment { lines: text.lines().filter(|_| is_harmless(&text)).map(str::to_owned).collect(), is_exact: false }
+    let plain = lines.collect::<Vec<_>>().join("\n");
+    let mut texts = [Escaping::Light, Escaping::Blocks, Escaping::Shown].into_iter().map(|escaping| escape(&plain, escaping));
+    let text = texts.find(|text| is_harmless(text)).unwrap_or_default();
+    Comment { lines: text.lines().map(str::to_owned).collect(), is_exact: false }
 }
 
 fn escape(text: &str, escaping: Escaping) -> String {
     let is_code = |(event, range): (Event, _)| matches!(event, Event::Code(_)).then_some(range);
-    let spans: Vec<_> = parse(text).into_offset_iter().filter_map(is_code).filter(|_| escaping == Escaping::Light).collect();
+    let spans: Vec<_> = parse(text).into_offset_iter().filter_map(is_code).filter(|_| escaping < Escaping::Thorough).collect();
     let mut spans = spans.into_iter().peekable();
     let (mut escaped, mut position) = (String::new(), 0);
     // Whether the line so far could still open a block.
@@ -54,10 +61,12 @@ fn escape(text: &str, escaping: Escaping) -> String {
         let is_special = match c {
             '[' | ']' => true,
             '<' => next.is_some_and(|next| next.is_ascii_alphabetic() || "/!?".contains(next)),
-            '\\' => next.is_none_or(|next| next.is_ascii_punctuation() || next == '\n' || next == 'h'),
+            // A backslash must not take the escape of what follows it.
+            '\\' => escaping == Escaping::Shown,
             '>' => is_opening,
-            '`' | '~' | '|' | '*' => escaping == Escaping::Thorough,
-            '-' | '+' | '=' | '#' | '_' | '.' | ')' => is_opening && escaping == Escaping::Thorough,
+            '`' => escaping >= Escaping::Thorough,
+            '~' | '|' => escaping == Escaping::Shown,
+            '-' | '+' | '*' | '=' | '#' | '_' | '.' | ')' => is_opening && escaping >= Escaping::Blocks,
             _ => false,
         };
         escaped.extend(is_special.then_some('\\').into_iter().chain([c]));

@@ -19,7 +19,7 @@ pub(super) fn lower<'a>(definitions: &'a [Definition], shapes: &Shapes<'a>, take
         standards: standard::all(),
         program: Program::default(),
         declared: HashMap::default(),
-        helpers: HashMap::default(),
+        empty_object: None,
         ranks: 0,
         meets_descriptions: shapes.apis.iter().any(|api| api.is_described),
     };
@@ -40,8 +40,8 @@ struct Lowering<'s, 'a> {
     standards: Vec<Standard>,
     program: Program,
     declared: HashMap<ShapeId, Declared>,
-    /// Types that no shape stands for, by the name that they ask for.
-    helpers: HashMap<&'static str, ItemId>,
+    /// The one type of all objects that store no field.
+    empty_object: Option<ItemId>,
     ranks: usize,
     /// Whether any type so far may bring descriptions into a CRD that has none.
     meets_descriptions: bool,
@@ -70,13 +70,12 @@ impl Lowering<'_, '_> {
         self.program.items.len() - 1
     }
 
-    fn helper(&mut self, name: &'static str, body: Body) -> Ty {
-        let id = self.helpers.get(name).copied().unwrap_or_else(|| {
-            let (name, rank) = (self.taken.claim(name), self.next_rank());
-            self.define(&name, rank, Attributes::default(), body)
+    fn empty_object(&mut self) -> Ty {
+        let id = self.empty_object.unwrap_or_else(|| {
+            let (name, rank) = (self.taken.claim("EmptyObject"), self.next_rank());
+            self.define(&name, rank, Attributes::default(), Body::Struct(Vec::new()))
         });
-        self.helpers.insert(name, id);
-        Ty::Item(id)
+        Ty::Item(*self.empty_object.insert(id))
     }
 
     fn has_default(&self, ty: &Ty) -> bool {

@@ -3,12 +3,19 @@
 use super::{Lowering, count_descriptions_below, documented};
 use crate::import::markers::{self, Wording};
 use crate::import::scalars;
-use crate::import::syntax::{Attributes, Body, Marker, Ty};
+use crate::import::syntax::{Attributes, Marker, Ty};
 use crate::model::{Additional, Schema, Type};
 use crate::shapes::{Keywords, ShapeId, keywords};
 
 /// Past this many, descriptions are dropped together and not one by one.
 const MOST_UNSET: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Position {
+    /// A required field or a value of a map, where a `Value` is nullable unless told otherwise.
+    Entry,
+    Other,
+}
 
 /// A type that a node could have.
 struct Choice<'a> {
@@ -24,12 +31,9 @@ impl<'a> Lowering<'_, 'a> {
     pub(super) fn field(&mut self, node: &'a Schema, is_required: bool, wording: Wording) -> (Ty, Attributes) {
         let (ty, mut attributes) = match self.choose(node, wording) {
             None => (scalars::JSON, Attributes { crd: vec![self.raw(node)], ..Attributes::default() }),
-            Some(mut choice) => {
-                // An `Option` that is not skipped is written as null, and so is an empty `Value`.
-                if is_required && (node.nullable || is_json(&choice.ty)) {
-                    choice.given.insert("nullable".to_owned(), true.into());
-                }
-                let (ty, inherited, mut crd) = choice.finish(node);
+            Some(choice) => {
+                let position = if is_required { Position::Entry } else { Position::Other };
+                let (ty, inherited, mut crd) = choice.finish(node, position);
                 let description = node.description.as_deref().filter(|text| Some(*text) != inherited);
                 if node.description.is_none() {
                     crd.extend(markers::description(inherited, node, wording));
@@ -48,13 +52,10 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     /// An item of a list or a value of a map.
-    fn element(&mut self, node: &'a Schema, wording: Wording) -> (Ty, Vec<Marker>) {
-        let Some(mut choice) = self.choose(node, wording) else { return (self.any_value(), vec![self.raw(node)]) };
-        if node.nullable && !is_json(&choice.ty) {
-            choice.given.insert("nullable".to_owned(), true.into());
-            choice.ty = Ty::Option(Box::new(choice.ty));
-        }
-        let (ty, inherited, mut markers) = choice.finish(node);
+    fn element(&mut self, node: &'a Schema, position: Position, wording: Wording) -> (Ty, Vec<Marker>) {
+        let Some(choice) = self.choose(node, wording) else { return (scalars::JSON, vec![self.raw(node)]) };
+        let (ty, inherited, mut markers) = choice.finish(node, position);
+        let ty = if node.nullable && !is_json(&ty) { Ty::Option(Box::new(ty)) } else { ty };
         let after_dropping = usize::from(markers.first().is_some_and(markers::drops_descriptions));
         markers.splice(after_dropping..after_dropping, markers::description(inherited, node, wording));
         (ty, markers)
@@ -67,17 +68,15 @@ impl<'a> Lowering<'_, 'a> {
         Some(match (node.ty, has_fields, node.items.as_deref(), node.values()) {
             (Some(Type::Object), true, None, None) => self.shape(self.shapes.id(node)?, node, wording),
             (Some(Type::Array), false, Some(items), None) => {
-                let (ty, markers) = self.element(items, wording);
+                let (ty, markers) = self.element(items, Position::Other, wording);
                 plain(Ty::Vec(Box::new(ty)), Schema::of_type(Type::Array), Marker::within("items", markers))
             }
             (Some(Type::Object), false, None, Some(values)) => {
-                let (ty, markers) = self.element(values, wording);
-                // A map of bare JSON is an object that keeps any field, which is another schema.
-                let ty = if is_json(&ty) { self.any_value() } else { ty };
+                let (ty, markers) = self.element(values, Position::Entry, wording);
                 plain(Ty::Map(Box::new(ty)), Schema::of_type(Type::Object), Marker::within("values", markers))
             }
             (Some(Type::Object), false, None, None) if stores_nothing(node) => {
-                plain(self.helper("EmptyObject", Body::Struct(Vec::new())), Schema::of_type(Type::Object), None)
+                plain(self.empty_object(), Schema::of_type(Type::Object), None)
             }
             (_, false, None, None) => match self.shapes.id(node).filter(|_| !node.int_or_string) {
                 Some(id) => self.shape(id, node, wording),
@@ -103,10 +102,6 @@ impl<'a> Lowering<'_, 'a> {
         Choice { ty: declared.ty, given: declared.keywords, description: shape.description, below }
     }
 
-    fn any_value(&mut self) -> Ty {
-        self.helper("AnyValue", Body::Newtype(scalars::JSON))
-    }
-
     fn raw(&mut self, node: &Schema) -> Marker {
         self.program.raw_nodes.push(node.origin.clone());
         Marker::Set("schema", node.to_json())
@@ -115,8 +110,12 @@ impl<'a> Lowering<'_, 'a> {
 
 impl<'a> Choice<'a> {
     /// The type, the description that the node has from it, and all markers but that for the description.
-    fn finish(self, node: &Schema) -> (Ty, Option<&'a str>, Vec<Marker>) {
-        let Self { ty, given, description, below: mut markers } = self;
+    fn finish(self, node: &Schema, position: Position) -> (Ty, Option<&'a str>, Vec<Marker>) {
+        let Self { ty, mut given, description, below: mut markers } = self;
+        // A node that is nullable always says so, though its type may imply it.
+        if position == Position::Entry && is_json(&ty) && !node.nullable {
+            given.insert("nullable".to_owned(), true.into());
+        }
         let is_dropped = markers.first().is_some_and(markers::drops_descriptions);
         let start = usize::from(is_dropped);
         markers.splice(start..start, markers::between(&given, &keywords(node), node));

@@ -1,6 +1,7 @@
 //! The suites, in the order in which they run.
 
 mod check;
+mod import;
 mod proof;
 mod releases;
 mod report;
@@ -35,4 +36,10 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("ci-lint", report::lint),
     Suite::new("ci-recipes", report::recipes),
     Suite::with_upstream("argo-review", report::argo_review),
+    Suite::new("import", import::own),
+    Suite::with_upstream("import-published", import::published),
+    Suite::new("convert-legacy", import::legacy),
+    Suite::with_upstream("convert-legacy-published", import::published_legacy),
+    Suite::new("convert-schemas", import::schemas),
+    Suite::with_upstream("convert-schemas-published", import::published_schemas),
 ];
