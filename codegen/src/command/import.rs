@@ -59,7 +59,8 @@ impl Args {
             console.note(&format!("{origin}: no Rust type has this node's shape, so it is kept as a raw schema"));
         }
         let (crds, types) = (count(definitions.len(), "CRD"), count(imported.types, "type"));
-        console.print(&format!("Imported {crds} as {types}, with {}.\n", count(imported.raw_nodes.len(), "raw schema")));
+        console
+            .print(&format!("Imported {crds} as {types}, with {}.\n", count(imported.raw_nodes.len(), "raw schema")));
         Ok(warn_of_refusals(&definitions, console))
     }
 

@@ -35,14 +35,16 @@ pub(super) fn of(description: &str) -> Comment {
     }
     let lines = description.trim().lines().map(|line| printable(line.replace('\t', " ").trim()).into_owned());
     let plain = lines.collect::<Vec<_>>().join("\n");
-    let mut texts = [Escaping::Light, Escaping::Blocks, Escaping::Shown].into_iter().map(|escaping| escape(&plain, escaping));
+    let mut texts =
+        [Escaping::Light, Escaping::Blocks, Escaping::Shown].into_iter().map(|escaping| escape(&plain, escaping));
     let text = texts.find(|text| is_harmless(text)).unwrap_or_default();
     Comment { lines: text.lines().map(str::to_owned).collect(), is_exact: false }
 }
 
 fn escape(text: &str, escaping: Escaping) -> String {
     let is_code = |(event, range): (Event, _)| matches!(event, Event::Code(_)).then_some(range);
-    let spans: Vec<_> = parse(text).into_offset_iter().filter_map(is_code).filter(|_| escaping < Escaping::Thorough).collect();
+    let spans: Vec<_> =
+        parse(text).into_offset_iter().filter_map(is_code).filter(|_| escaping < Escaping::Thorough).collect();
     let mut spans = spans.into_iter().peekable();
     let (mut escaped, mut position) = (String::new(), 0);
     // Whether the line so far could still open a block.
@@ -103,7 +105,9 @@ fn is_harmless(text: &str) -> bool {
                 return indents.last().is_none_or(|wanted| *wanted == Some(indent));
             }
             Event::Start(Tag::Link { link_type, .. }) => return link_type == pulldown_cmark::LinkType::Autolink,
-            Event::Start(Tag::CodeBlock(_) | Tag::BlockQuote(_) | Tag::Image { .. } | Tag::Table(_) | Tag::FootnoteDefinition(_))
+            Event::Start(
+                Tag::CodeBlock(_) | Tag::BlockQuote(_) | Tag::Image { .. } | Tag::Table(_) | Tag::FootnoteDefinition(_),
+            )
             | Event::Html(_)
             | Event::InlineHtml(_) => return false,
             _ => {}
@@ -123,7 +127,8 @@ mod tests {
     #[test]
     fn prose_is_kept_and_markup_is_escaped() {
         let comment = of("Uses `a[0]` or b[1] of <name>.\nSee https://example.com/a.\n\n- one\n  more\n- two");
-        let expected = [r"Uses `a[0]` or b\[1\] of \<name>.", "See <https://example.com/a>.", "", "- one", "  more", "- two"];
+        let expected =
+            [r"Uses `a[0]` or b\[1\] of \<name>.", "See <https://example.com/a>.", "", "- one", "  more", "- two"];
         assert_eq!(comment.lines, expected);
         assert!(comment.is_exact);
     }

@@ -5,16 +5,45 @@ use crate::shapes::{Taken, words};
 
 /// What the generated modules import or rely on, and so may not define.
 pub(super) const TYPES_IN_SCOPE: [&str; 32] = [
-    "BTreeMap", "Box", "Clone", "Copy", "Crd", "Debug", "Default", "Deserialize", "Eq", "Err", "From", "Hash", "IntOrString",
-    "Into", "Map", "None", "Ok", "Option", "PartialEq", "Project", "Quantity", "Result", "Schema", "Self", "Send", "Serialize",
-    "Some", "String", "Sync", "TypeMeta", "Value", "Vec",
+    "BTreeMap",
+    "Box",
+    "Clone",
+    "Copy",
+    "Crd",
+    "Debug",
+    "Default",
+    "Deserialize",
+    "Eq",
+    "Err",
+    "From",
+    "Hash",
+    "IntOrString",
+    "Into",
+    "Map",
+    "None",
+    "Ok",
+    "Option",
+    "PartialEq",
+    "Project",
+    "Quantity",
+    "Result",
+    "Schema",
+    "Self",
+    "Send",
+    "Serialize",
+    "Some",
+    "String",
+    "Sync",
+    "TypeMeta",
+    "Value",
+    "Vec",
 ];
 
 const KEYWORDS: [&str; 48] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum", "extern",
-    "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut",
-    "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe",
-    "unsized", "use", "virtual", "where", "while", "yield",
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
+    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
 /// Keywords that `r#` does not free.
@@ -22,18 +51,56 @@ const PATH_KEYWORDS: [&str; 3] = ["crate", "self", "super"];
 
 /// Names of crates and of special files, and those that Windows keeps for devices.
 const NOT_MODULES: [&str; 14] = [
-    "alloc", "aux", "bin", "con", "core", "crdsmith", "k8s_openapi", "lib", "main", "nul", "prn", "serde", "serde_json", "std",
+    "alloc",
+    "aux",
+    "bin",
+    "con",
+    "core",
+    "crdsmith",
+    "k8s_openapi",
+    "lib",
+    "main",
+    "nul",
+    "prn",
+    "serde",
+    "serde_json",
+    "std",
 ];
 
 const SYMBOLS: [(char, &str); 28] = [
-    ('!', "Not"), ('=', "Equal"), ('<', "Less"), ('>', "Greater"), ('~', "Tilde"), ('*', "Star"), ('+', "Plus"), ('-', "Minus"),
-    ('/', "Slash"), ('\\', "Backslash"), ('.', "Dot"), (',', "Comma"), (':', "Colon"), (';', "Semicolon"), ('&', "And"),
-    ('|', "Pipe"), ('%', "Percent"), ('#', "Hash"), ('$', "Dollar"), ('@', "At"), ('^', "Caret"), ('?', "Question"),
-    ('_', "Underscore"), (' ', "Space"), ('\t', "Tab"), ('\n', "Newline"), ('"', "Quote"), ('\'', "Apostrophe"),
+    ('!', "Not"),
+    ('=', "Equal"),
+    ('<', "Less"),
+    ('>', "Greater"),
+    ('~', "Tilde"),
+    ('*', "Star"),
+    ('+', "Plus"),
+    ('-', "Minus"),
+    ('/', "Slash"),
+    ('\\', "Backslash"),
+    ('.', "Dot"),
+    (',', "Comma"),
+    (':', "Colon"),
+    (';', "Semicolon"),
+    ('&', "And"),
+    ('|', "Pipe"),
+    ('%', "Percent"),
+    ('#', "Hash"),
+    ('$', "Dollar"),
+    ('@', "At"),
+    ('^', "Caret"),
+    ('?', "Question"),
+    ('_', "Underscore"),
+    (' ', "Space"),
+    ('\t', "Tab"),
+    ('\n', "Newline"),
+    ('"', "Quote"),
+    ('\'', "Apostrophe"),
 ];
 
 /// serde's rules for variants, the likeliest first.
-const VARIANT_CASES: [&str; 6] = ["lowercase", "UPPERCASE", "camelCase", "kebab-case", "snake_case", "SCREAMING_SNAKE_CASE"];
+const VARIANT_CASES: [&str; 6] =
+    ["lowercase", "UPPERCASE", "camelCase", "kebab-case", "snake_case", "SCREAMING_SNAKE_CASE"];
 
 /// An identifier for each field. Of those that clash, the one that needs no `rename` has the plain name.
 pub(super) fn fields(names: &[&str], taken: &mut Taken) -> Vec<String> {
@@ -56,7 +123,9 @@ pub(super) fn fields(names: &[&str], taken: &mut Taken) -> Vec<String> {
 pub(super) fn camel_case(identifier: &str) -> String {
     let mut parts = identifier.trim_start_matches("r#").split('_');
     let first = parts.next().unwrap_or_default().to_owned();
-    parts.filter_map(|part| part.split_at_checked(1)).fold(first, |name, (initial, rest)| name + &initial.to_uppercase() + rest)
+    parts
+        .filter_map(|part| part.split_at_checked(1))
+        .fold(first, |name, (initial, rest)| name + &initial.to_uppercase() + rest)
 }
 
 /// The variants for distinct values, and the enum's own serde attribute if it needs one.
@@ -66,10 +135,12 @@ pub(super) fn variants(values: &[&str]) -> (Vec<Variant>, Option<Marker>) {
     let mut order: Vec<_> = (0..values.len()).collect();
     order.sort_by_key(|&index| (names[index] != values[index], !values[index].chars().all(char::is_alphanumeric)));
     for index in order {
-        let name = if taken.has(&names[index]) { set_apart(&names[index], values[index]) } else { names[index].clone() };
+        let name =
+            if taken.has(&names[index]) { set_apart(&names[index], values[index]) } else { names[index].clone() };
         names[index] = taken.claim(&name);
     }
-    let misses = |case: Option<&str>| names.iter().zip(values).filter(|(name, value)| recased(name, case) != **value).count();
+    let misses =
+        |case: Option<&str>| names.iter().zip(values).filter(|(name, value)| recased(name, case) != **value).count();
     let case = [None].into_iter().chain(VARIANT_CASES.map(Some)).min_by_key(|case| misses(*case)).flatten();
     let variants = names.into_iter().zip(values).map(|(name, value)| {
         let rename = (recased(&name, case) != *value).then(|| Marker::set("rename", *value));
@@ -86,7 +157,8 @@ pub(super) fn are_repetitive(name: &str, variants: &[Variant]) -> bool {
     };
     let ends: Vec<_> = variants.iter().map(ends).collect();
     let is_shared = |side: usize| ends.iter().all(|end| end[side].is_some() && end[side] == ends[0][side]);
-    let repeats = |variant: &Variant| variant.name != name && (variant.name.starts_with(name) || variant.name.ends_with(name));
+    let repeats =
+        |variant: &Variant| variant.name != name && (variant.name.starts_with(name) || variant.name.ends_with(name));
     variants.len() >= 3 && (is_shared(0) || is_shared(1) || variants.iter().any(repeats))
 }
 
@@ -106,7 +178,8 @@ fn variant(value: &str) -> String {
         // `1.2` and `12` stay apart, and an underscore may stand between digits.
         let parts = words::snake(value);
         parts.split('_').fold("V".to_owned(), |name, part| {
-            let is_between_digits = name.ends_with(|c: char| c.is_ascii_digit()) && part.starts_with(|c: char| c.is_ascii_digit());
+            let is_between_digits =
+                name.ends_with(|c: char| c.is_ascii_digit()) && part.starts_with(|c: char| c.is_ascii_digit());
             name + if is_between_digits { "_" } else { "" } + &words::upper_camel(part)
         })
     } else {
@@ -161,7 +234,18 @@ mod tests {
     fn any_value_gets_a_variant() {
         let (variants, _) = variants(&["!=", "=~", "", "replace", "Replace", "Self", "1.2", "12", "C++", "C"]);
         let names: Vec<_> = variants.iter().map(|variant| variant.name.as_str()).collect();
-        let expected = ["NotEqual", "EqualTilde", "Empty", "ReplaceLowercase", "Replace", "SelfValue", "V1_2", "V12", "CPlusPlus", "C"];
+        let expected = [
+            "NotEqual",
+            "EqualTilde",
+            "Empty",
+            "ReplaceLowercase",
+            "Replace",
+            "SelfValue",
+            "V1_2",
+            "V12",
+            "CPlusPlus",
+            "C",
+        ];
         assert_eq!(names, expected);
     }
 }

@@ -79,8 +79,11 @@ pub(super) fn between(given: &Keywords, wanted: &Keywords, node: &Schema) -> Vec
         given.remove("type");
         given.extend(keywords(&super::scalars::int_or_string()));
     }
-    let mut raw: Map<_, _> =
-        wanted.iter().filter(|(key, value)| given.get(*key) != Some(value)).map(|(key, value)| (key.clone(), value.clone())).collect();
+    let mut raw: Map<_, _> = wanted
+        .iter()
+        .filter(|(key, value)| given.get(*key) != Some(value))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect();
     let mut set = Vec::new();
     for (keyword, name, spelling) in MARKERS {
         if given.contains_key(keyword) && !wanted.contains_key(keyword) {
@@ -113,8 +116,13 @@ pub(super) fn below(given: &Schema, wanted: &Schema, wording: Wording) -> Vec<Ma
     };
     let fields = given.properties.values().zip(&wanted.properties);
     let fields = fields.filter_map(|(given, (name, wanted))| Marker::property(name, adjust(given, wanted)));
-    let elements = [("items", given.items.as_deref().zip(wanted.items.as_deref())), ("values", given.values().zip(wanted.values()))];
-    let elements = elements.into_iter().filter_map(|(name, pair)| Marker::within(name, pair.map(|(given, wanted)| adjust(given, wanted))?));
+    let elements = [
+        ("items", given.items.as_deref().zip(wanted.items.as_deref())),
+        ("values", given.values().zip(wanted.values())),
+    ];
+    let elements = elements
+        .into_iter()
+        .filter_map(|(name, pair)| Marker::within(name, pair.map(|(given, wanted)| adjust(given, wanted))?));
     fields.chain(elements).collect()
 }
 
@@ -148,12 +156,21 @@ fn fits(keyword: &str, spelling: Spelling, node: &Schema, given: &Keywords) -> b
 }
 
 fn rule(cel: &CelRule) -> Marker {
-    let CelRule { origin: _, rule, message, message_expression, reason, field_path, optional_old_self, extras: _ } = cel;
-    let texts = [("message", message), ("message_expression", message_expression), ("reason", reason), ("field_path", field_path)];
-    let mut options: Vec<_> = texts.into_iter().filter_map(|(name, text)| Some(Marker::set(name, text.as_deref()?))).collect();
-    options.extend(optional_old_self.map(|is_on| {
-        if is_on { Marker::Word("optional_old_self") } else { Marker::set("optional_old_self", false) }
-    }));
+    let CelRule { origin: _, rule, message, message_expression, reason, field_path, optional_old_self, extras: _ } =
+        cel;
+    let texts = [
+        ("message", message),
+        ("message_expression", message_expression),
+        ("reason", reason),
+        ("field_path", field_path),
+    ];
+    let mut options: Vec<_> =
+        texts.into_iter().filter_map(|(name, text)| Some(Marker::set(name, text.as_deref()?))).collect();
+    options.extend(
+        optional_old_self.map(|is_on| {
+            if is_on { Marker::Word("optional_old_self") } else { Marker::set("optional_old_self", false) }
+        }),
+    );
     if options.is_empty() {
         return Marker::set("rule", rule.as_str());
     }

@@ -36,7 +36,10 @@ pub(super) fn arrange(program: &Program, folder: &str) -> Modules {
     for node in (0..tree.top()).rev() {
         home_of[node] = home_of[tree.owners[node]];
         if heads[node] {
-            let subject = program.items.get(node).map_or_else(|| &program.resources[node - program.items.len()].name, |item| &item.name);
+            let subject = program
+                .items
+                .get(node)
+                .map_or_else(|| &program.resources[node - program.items.len()].name, |item| &item.name);
             home_of[node] = list.len();
             let name = identifiers::module(subject, folder, &mut taken);
             list.push(Module { name, subject: Some(subject.clone()), items: Vec::new() });
@@ -91,7 +94,10 @@ impl Tree {
             // A `spec` stays with its root, and the storage version with its CRD.
             let stays = match program.items.get(owner) {
                 Some(owner) => matches!(owner.body, Body::Root(_)),
-                None => program.resources.get(owner - program.items.len()).is_some_and(|crd| crd.name == item.name || !matches!(item.body, Body::Root(_))),
+                None => program
+                    .resources
+                    .get(owner - program.items.len())
+                    .is_some_and(|crd| crd.name == item.name || !matches!(item.body, Body::Root(_))),
             };
             heads[node] = weights[node] >= least && !stays;
             weights[owner] += if heads[node] { 0 } else { weights[node] };

@@ -26,9 +26,17 @@ pub(crate) fn project_name(wish: Option<&str>, definitions: &[Definition]) -> St
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("api-{name}").to_kebab_case() }
 }
 
-pub(super) fn files(program: &Program, modules: &Modules, project: &str, packaging: Packaging) -> Vec<(String, String)> {
+pub(super) fn files(
+    program: &Program,
+    modules: &Modules,
+    project: &str,
+    packaging: Packaging,
+) -> Vec<(String, String)> {
     let (folder, top) = if packaging == Packaging::Crate { ("src/", "lib.rs") } else { ("", "mod.rs") };
-    let sources = modules.list.iter().map(|module| (format!("{folder}{}.rs", module.name), render::module(program, modules, module)));
+    let sources = modules
+        .list
+        .iter()
+        .map(|module| (format!("{folder}{}.rs", module.name), render::module(program, modules, module)));
     let mut files: Vec<_> = sources.collect();
     files.push((format!("{folder}{top}"), render::top(program, modules, project)));
     if packaging == Packaging::Crate {

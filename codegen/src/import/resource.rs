@@ -3,13 +3,17 @@
 use serde_json::{Map, Value};
 
 use super::syntax::Marker;
-use crate::model::{ClientConfig, Column, Conversion, Definition, Extras, Names, Scale, Scope, Service, Spec, Strategy, Subresources, Version, Webhook};
+use crate::model::{
+    ClientConfig, Column, Conversion, Definition, Extras, Names, Scale, Scope, Service, Spec, Strategy, Subresources,
+    Version, Webhook,
+};
 
 /// Annotations that would be untrue of a CRD that crdsmith generates.
 const STALE: [&str; 2] = ["controller-gen.kubebuilder.io/version", "kubectl.kubernetes.io/last-applied-configuration"];
 
 pub(super) fn markers(definition: &Definition, version: &Version, type_name: &str) -> Vec<Marker> {
-    let Spec { origin: _, group, names, scope, versions, conversion, preserve_unknown_fields: _, extras } = &definition.spec;
+    let Spec { origin: _, group, names, scope, versions, conversion, preserve_unknown_fields: _, extras } =
+        &definition.spec;
     let mut markers = vec![Marker::set("group", group.as_str()), Marker::set("version", version.name.as_str())];
     markers.extend(name_markers(names, type_name));
     markers.extend((*scope == Some(Scope::Cluster)).then(|| Marker::set("scope", "Cluster")));
@@ -17,14 +21,17 @@ pub(super) fn markers(definition: &Definition, version: &Version, type_name: &st
     let mut raw_spec = Map::new();
     // What belongs to the whole CRD is said once.
     if definition.storage_version().or(versions.first()).is_some_and(|main| std::ptr::eq(main, version)) {
-        markers.extend(list("short_names", &names.short_names).into_iter().chain(list("categories", &names.categories)));
+        markers
+            .extend(list("short_names", &names.short_names).into_iter().chain(list("categories", &names.categories)));
         markers.extend(["labels", "annotations"].into_iter().filter_map(|key| metadata(definition, key)));
         raw_spec = raw(extras);
         raw_spec.extend((!names.extras.0.is_empty()).then(|| ("names".to_owned(), raw(&names.extras).into())));
         if let Some(conversion) = conversion {
             match conversion_marker(conversion) {
                 Some(marker) => markers.push(marker),
-                None => drop(raw_spec.insert("conversion".to_owned(), definition.to_json()["spec"]["conversion"].take())),
+                None => {
+                    drop(raw_spec.insert("conversion".to_owned(), definition.to_json()["spec"]["conversion"].take()))
+                }
             }
         }
     }
@@ -45,7 +52,19 @@ fn name_markers(names: &Names, type_name: &str) -> Vec<Marker> {
 }
 
 fn version_markers(version: &Version) -> Vec<Marker> {
-    let Version { origin: _, name: _, served, storage: _, deprecated, deprecation_warning, schema: _, subresources, columns, selectable_fields, extras } = version;
+    let Version {
+        origin: _,
+        name: _,
+        served,
+        storage: _,
+        deprecated,
+        deprecation_warning,
+        schema: _,
+        subresources,
+        columns,
+        selectable_fields,
+        extras,
+    } = version;
     let mut markers = Vec::from_iter((!served).then(|| Marker::set("served", false)));
     let mut raw_version = raw(extras);
     raw_version.retain(|key, _| key != "served" && key != "storage");
@@ -70,7 +89,13 @@ fn version_markers(version: &Version) -> Vec<Marker> {
 
 fn column_marker(column: &Column) -> Marker {
     let Column { origin: _, name, ty, format, description, priority, json_path, extras: _ } = column;
-    let texts = [("name", Some(name)), ("path", Some(json_path)), ("type", Some(ty)), ("format", format.as_ref()), ("description", description.as_ref())];
+    let texts = [
+        ("name", Some(name)),
+        ("path", Some(json_path)),
+        ("type", Some(ty)),
+        ("format", format.as_ref()),
+        ("description", description.as_ref()),
+    ];
     let mut options = options(texts);
     options.extend(priority.map(|priority| Marker::set("priority", priority)));
     Marker::Call("column", options)
@@ -78,7 +103,11 @@ fn column_marker(column: &Column) -> Marker {
 
 fn scale_marker(scale: &Scale) -> Marker {
     let Scale { origin: _, spec_replicas_path, status_replicas_path, label_selector_path, extras: _ } = scale;
-    let paths = [("spec_replicas", Some(spec_replicas_path)), ("status_replicas", Some(status_replicas_path)), ("label_selector", label_selector_path.as_ref())];
+    let paths = [
+        ("spec_replicas", Some(spec_replicas_path)),
+        ("status_replicas", Some(status_replicas_path)),
+        ("label_selector", label_selector_path.as_ref()),
+    ];
     Marker::Call("scale", options(paths))
 }
 
@@ -89,14 +118,16 @@ fn conversion_marker(conversion: &Conversion) -> Option<Marker> {
         return (*strategy == Some(Strategy::None)).then(|| Marker::set("conversion", "None"));
     };
     let ClientConfig { origin: _, url, service, ca_bundle, extras: _ } = client_config.as_ref()?;
-    let mut arguments = Vec::from_iter(service.as_ref().map(|Service { origin: _, namespace, name, path, port, extras: _ }| {
-        let mut options = options([("namespace", Some(namespace)), ("name", Some(name)), ("path", path.as_ref())]);
-        options.extend(port.map(|port| Marker::set("port", port)));
-        Marker::Call("service", options)
-    }));
+    let mut arguments =
+        Vec::from_iter(service.as_ref().map(|Service { origin: _, namespace, name, path, port, extras: _ }| {
+            let mut options = options([("namespace", Some(namespace)), ("name", Some(name)), ("path", path.as_ref())]);
+            options.extend(port.map(|port| Marker::set("port", port)));
+            Marker::Call("service", options)
+        }));
     arguments.extend(options([("url", url.as_ref()), ("ca_bundle", ca_bundle.as_ref())]));
     arguments.push(list("review_versions", conversion_review_versions)?);
-    (*strategy == Some(Strategy::Webhook) && url.is_some() != service.is_some()).then_some(Marker::Call("conversion_webhook", arguments))
+    (*strategy == Some(Strategy::Webhook) && url.is_some() != service.is_some())
+        .then_some(Marker::Call("conversion_webhook", arguments))
 }
 
 fn metadata(definition: &Definition, key: &'static str) -> Option<Marker> {

@@ -15,17 +15,45 @@ pub(super) fn all() -> Vec<Standard> {
     let (long, time) = (formatted(Type::Integer, "int64"), formatted(Type::String, "date-time"));
     let requirement = object(&[(&["key!", "operator!"], &text), (&["values"], &list(&text))]);
     let claim = object(&[(&["name!", "request"], &text)]);
-    let meta = |name, fields: &[(&[&str], &Schema)]| Standard { ty: Ty::Foreign(name, &[Use::MetaV1]), schema: object(fields) };
-    let core = |name, fields: &[(&[&str], &Schema)]| Standard { ty: Ty::Foreign(name, &[Use::CoreV1]), schema: object(fields) };
+    let meta = |name, fields: &[(&[&str], &Schema)]| Standard {
+        ty: Ty::Foreign(name, &[Use::MetaV1]),
+        schema: object(fields),
+    };
+    let core = |name, fields: &[(&[&str], &Schema)]| Standard {
+        ty: Ty::Foreign(name, &[Use::CoreV1]),
+        schema: object(fields),
+    };
     vec![
-        meta("meta_v1::Condition", &[(&["message!", "reason!", "status!", "type!"], &text), (&["lastTransitionTime!"], &time), (&["observedGeneration"], &long)]),
-        meta("meta_v1::LabelSelector", &[(&["matchExpressions"], &list(&requirement)), (&["matchLabels"], &map(&text))]),
-        meta("meta_v1::OwnerReference", &[(&["apiVersion!", "kind!", "name!", "uid!"], &text), (&["blockOwnerDeletion", "controller"], &flag)]),
+        meta(
+            "meta_v1::Condition",
+            &[
+                (&["message!", "reason!", "status!", "type!"], &text),
+                (&["lastTransitionTime!"], &time),
+                (&["observedGeneration"], &long),
+            ],
+        ),
+        meta(
+            "meta_v1::LabelSelector",
+            &[(&["matchExpressions"], &list(&requirement)), (&["matchLabels"], &map(&text))],
+        ),
+        meta(
+            "meta_v1::OwnerReference",
+            &[(&["apiVersion!", "kind!", "name!", "uid!"], &text), (&["blockOwnerDeletion", "controller"], &flag)],
+        ),
         core("core_v1::HostAlias", &[(&["ip!"], &text), (&["hostnames"], &list(&text))]),
-        core("core_v1::ObjectReference", &[(&["apiVersion", "fieldPath", "kind", "name", "namespace", "resourceVersion", "uid"], &text)]),
-        core("core_v1::ResourceRequirements", &[(&["claims"], &list(&claim)), (&["limits", "requests"], &map(&quantity()))]),
+        core(
+            "core_v1::ObjectReference",
+            &[(&["apiVersion", "fieldPath", "kind", "name", "namespace", "resourceVersion", "uid"], &text)],
+        ),
+        core(
+            "core_v1::ResourceRequirements",
+            &[(&["claims"], &list(&claim)), (&["limits", "requests"], &map(&quantity()))],
+        ),
         core("core_v1::SELinuxOptions", &[(&["level", "role", "type", "user"], &text)]),
-        core("core_v1::Toleration", &[(&["effect", "key", "operator", "value"], &text), (&["tolerationSeconds"], &long)]),
+        core(
+            "core_v1::Toleration",
+            &[(&["effect", "key", "operator", "value"], &text), (&["tolerationSeconds"], &long)],
+        ),
     ]
 }
 
@@ -38,7 +66,8 @@ impl Standard {
 
 fn holds(standard: &Schema, node: &Schema) -> bool {
     let is_plain = !node.preserve_unknown_fields && !node.embedded_resource;
-    let is_alike = standard.ty == node.ty && standard.format == node.format && standard.int_or_string == node.int_or_string;
+    let is_alike =
+        standard.ty == node.ty && standard.format == node.format && standard.int_or_string == node.int_or_string;
     let mut children = standard.children().zip(node.children());
     is_plain
         && is_alike
@@ -68,5 +97,8 @@ fn list(items: &Schema) -> Schema {
 }
 
 fn map(values: &Schema) -> Schema {
-    Schema { additional_properties: Some(Additional::Schema(Box::new(values.clone()))), ..Schema::of_type(Type::Object) }
+    Schema {
+        additional_properties: Some(Additional::Schema(Box::new(values.clone()))),
+        ..Schema::of_type(Type::Object)
+    }
 }

@@ -105,7 +105,10 @@ impl Item {
 
     /// The items that it refers to.
     pub fn uses(&self) -> impl Iterator<Item = ItemId> {
-        self.types().into_iter().flat_map(Ty::layers).filter_map(|ty| if let Ty::Item(id) = ty { Some(*id) } else { None })
+        self.types()
+            .into_iter()
+            .flat_map(Ty::layers)
+            .filter_map(|ty| if let Ty::Item(id) = ty { Some(*id) } else { None })
     }
 }
 

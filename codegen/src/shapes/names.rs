@@ -117,7 +117,13 @@ fn wishes(shapes: &Shapes, id: ShapeId, stems: &[String]) -> Vec<String> {
     let by_two = owners.iter().skip(1).map(|owner| join(owner, &join(owners[0], stem)));
     let mut seen = HashSet::default();
     let in_full = owner(&id).map(|owner| format!("{}{stem}", stems[owner.0])).filter(|_| owners[0] == stem);
-    [stem.clone()].into_iter().chain(by_one).chain(by_two).chain(in_full).filter(|wish| seen.insert(wish.clone())).collect()
+    [stem.clone()]
+        .into_iter()
+        .chain(by_one)
+        .chain(by_two)
+        .chain(in_full)
+        .filter(|wish| seen.insert(wish.clone()))
+        .collect()
 }
 
 /// The name that a shape has if no other wants it. `earlier` holds the stems of the shapes before it.
@@ -147,7 +153,9 @@ fn stem(shapes: &Shapes, shape: &Shape, earlier: &[String]) -> String {
 /// `WidgetSpec`, and `RouteStatus` for the status that `HttpRoute` and `TlsRoute` share.
 fn part_of_root(shapes: &Shapes, shape: &Shape) -> Option<String> {
     let fields = shape.places.iter().filter(|place| !place.is_element).filter_map(|place| place.field);
-    let mut fields = fields.filter(|field| shapes[field.owner].form == Form::Root && ["spec", "status"].contains(&field.name)).peekable();
+    let mut fields = fields
+        .filter(|field| shapes[field.owner].form == Form::Root && ["spec", "status"].contains(&field.name))
+        .peekable();
     let part = fields.peek()?.name;
     let kind = |field: Field| stem(shapes, &shapes[field.owner], &[]);
     let kinds = Vec::from_iter(fields.map(kind).collect::<BTreeSet<_>>());
@@ -157,7 +165,8 @@ fn part_of_root(shapes: &Shapes, shape: &Shape) -> Option<String> {
 
 /// The best name for a shape that its uses and fields suggest.
 fn own_word(shape: &Shape, uses: &[&Place]) -> String {
-    let go_names = uses.iter().filter(|place| place.is_element).filter_map(|place| name_in(place.node.description.as_deref()?));
+    let go_names =
+        uses.iter().filter(|place| place.is_element).filter_map(|place| name_in(place.node.description.as_deref()?));
     let go_name = commonest(go_names).map(|(name, count)| (upper_camel(name), count));
     let fields = || shape.model.properties.keys().map(String::as_str);
     let customary = CUSTOMARY.iter().find(|(customary, _)| fields().eq(customary.iter().copied()));

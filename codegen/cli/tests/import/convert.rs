@@ -18,10 +18,15 @@ fn legacy(spec: Value) -> Value {
 /// What is left of a `spec` that a converted CRD stores, or `None` if it refuses that.
 fn stored(schema: Value, flags: &[&str], spec: Value) -> Option<Value> {
     let sandbox = Sandbox::new();
-    let run = sandbox.write_json("old.json", &legacy(schema)).run(&[&["convert", "old.json", "--to", "v1"], flags].concat());
+    let run =
+        sandbox.write_json("old.json", &legacy(schema)).run(&[&["convert", "old.json", "--to", "v1"], flags].concat());
     sandbox.write("new.yaml", run.exits(0).stdout);
-    sandbox.write_json("widget.json", &json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec}));
-    let result = &sandbox.run(&["validate", "--crds", "new.yaml", "widget.json", "--format", "json"]).json()["resources"][0];
+    sandbox.write_json(
+        "widget.json",
+        &json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec}),
+    );
+    let result =
+        &sandbox.run(&["validate", "--crds", "new.yaml", "widget.json", "--format", "json"]).json()["resources"][0];
     (result["valid"] == true).then(|| result["stored"]["spec"].clone())
 }
 

@@ -30,7 +30,10 @@ fn every_link_leads_to_a_heading_and_every_example_is_valid() {
     }
     assert_eq!(examples.len(), 5);
     sandbox.write("crds/a.yaml", sandbox.read("workshop.yaml")).write("crds/b.yaml", sandbox.read("hostile.yaml"));
-    sandbox.write("examples.yaml", examples.join("---\n")).run(&["validate", "--strict", "--crds", "crds", "examples.yaml"]).exits(0);
+    sandbox
+        .write("examples.yaml", examples.join("---\n"))
+        .run(&["validate", "--strict", "--crds", "crds", "examples.yaml"])
+        .exits(0);
 }
 
 #[test]
@@ -39,14 +42,20 @@ fn hostile_text_stays_text() {
     sandbox.run(&["docs", "hostile.yaml", "--out", "api"]).exits(0);
     let page = sandbox.read("api/self.md");
     assert!(page.contains(r"&lt;script&gt;alert(1)&lt;/script&gt; \[a\](javascript:b)"), "{page}");
-    assert!(!page.contains(['\u{202e}', '\r', '\0']) && !page.contains("<img") && !page.contains("\n```\npanic"), "{page}");
+    assert!(
+        !page.contains(['\u{202e}', '\r', '\0']) && !page.contains("<img") && !page.contains("\n```\npanic"),
+        "{page}"
+    );
 }
 
 #[test]
 fn a_field_is_as_old_as_its_unbroken_run_of_releases() {
     let sandbox = Sandbox::new();
-    for (release, names) in [("1", &["always", "back"][..]), ("2", &["always", "later"]), ("3", &["always", "back", "later", "new"])] {
-        let fields: serde_json::Map<_, _> = names.iter().map(|name| (name.to_string(), json!({"type": "string"}))).collect();
+    for (release, names) in
+        [("1", &["always", "back"][..]), ("2", &["always", "later"]), ("3", &["always", "back", "later", "new"])]
+    {
+        let fields: serde_json::Map<_, _> =
+            names.iter().map(|name| (name.to_string(), json!({"type": "string"}))).collect();
         sandbox.write_json(&format!("{release}.json"), &widgets(json!({"type": "object", "properties": fields})));
     }
     let releases = ["--release", "v3", "--earlier", "v1=1.json", "--earlier", "v2=2.json"];

@@ -50,8 +50,13 @@ fn manual_shows(page: &str, text: &str) {
 
 #[test]
 fn no_name_leads_out_of_the_folder() {
-    let commands: [&[&str]; 5] =
-        [&["import"], &["docs"], &["convert", "--to", "v1"], &["convert", "--to", "v1beta1"], &["convert", "--to", "json-schema"]];
+    let commands: [&[&str]; 5] = [
+        &["import"],
+        &["docs"],
+        &["convert", "--to", "v1"],
+        &["convert", "--to", "v1beta1"],
+        &["convert", "--to", "json-schema"],
+    ];
     for name in ["..", "../../../escaped", "a/../../../escaped", "..\\escaped", "nul", ""] {
         let mut crd = support::widgets(serde_json::json!({"type": "object"}));
         crd["metadata"]["name"] = name.into();
@@ -59,9 +64,11 @@ fn no_name_leads_out_of_the_folder() {
         crd["spec"]["versions"][0]["name"] = name.into();
         for command in commands {
             let sandbox = Sandbox::new();
-            let run = sandbox.write_json("crd.json", &crd).run(&[command, &["crd.json", "--out", "a/b/c/out"]].concat());
+            let run =
+                sandbox.write_json("crd.json", &crd).run(&[command, &["crd.json", "--out", "a/b/c/out"]].concat());
             assert!((0..=2).contains(&run.status), "{}", run.stderr);
-            let strays: Vec<_> = files(&sandbox.path("")).into_keys().filter(|path| !path.starts_with("a/b/c/out/")).collect();
+            let strays: Vec<_> =
+                files(&sandbox.path("")).into_keys().filter(|path| !path.starts_with("a/b/c/out/")).collect();
             assert_eq!(strays, ["crd.json"], "{command:?} of {name:?}");
         }
     }

@@ -23,7 +23,10 @@ fn the_committed_output_is_current() {
 fn the_manual_shows_real_output() {
     let sandbox = with_fixtures();
     let run = sandbox.run(&["import", "workshop.yaml", "--out", "src/api"]).exits(0);
-    manual_shows("import.md", &format!("$ crdsmith import workshop.yaml --out src/api\n{}{}```", run.stderr, run.stdout));
+    manual_shows(
+        "import.md",
+        &format!("$ crdsmith import workshop.yaml --out src/api\n{}{}```", run.stderr, run.stdout),
+    );
     let wheel = sandbox.read("src/api/wheel.rs");
     let spec = wheel.split("\n\n").find(|item| item.contains("pub struct WheelSpec")).unwrap();
     manual_shows("import.md", spec);
@@ -31,14 +34,19 @@ fn the_manual_shows_real_output() {
 
 #[test]
 fn a_raw_schema_is_counted_and_located() {
-    with_fixtures().run(&["import", "hostile.yaml", "--out", "api"]).exits(0).prints("with 1 raw schema.").tells("hostile.yaml:45:");
+    with_fixtures()
+        .run(&["import", "hostile.yaml", "--out", "api"])
+        .exits(0)
+        .prints("with 1 raw schema.")
+        .tells("hostile.yaml:45:");
 }
 
 #[test]
 fn a_crate_depends_on_the_versions_of_this_workspace() {
     let sandbox = with_fixtures();
     sandbox.run(&["import", "workshop.yaml", "--out", "pottery", "--crate", "--name", "Pottery \"Shop\""]).exits(0);
-    let (manifest, workspace) = (sandbox.read("pottery/Cargo.toml"), fs::read_to_string(fixture("../Cargo.toml")).unwrap());
+    let (manifest, workspace) =
+        (sandbox.read("pottery/Cargo.toml"), fs::read_to_string(fixture("../Cargo.toml")).unwrap());
     let k8s_openapi = workspace.lines().find_map(|line| line.strip_prefix("k8s-openapi = ")).unwrap();
     assert!(manifest.contains("name = \"pottery-shop-crds\""), "{manifest}");
     assert!(manifest.contains(&format!("k8s-openapi = {{ version = {k8s_openapi},")), "{manifest}");

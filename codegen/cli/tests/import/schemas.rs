@@ -10,7 +10,8 @@ fn validator(document: Value, pointer: &str, draft: boon::Draft) -> impl Fn(&Val
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.set_default_draft(draft);
     compiler.add_resource("urn:schema", document).unwrap();
-    let index = compiler.compile(&format!("urn:schema#{pointer}"), &mut schemas).unwrap_or_else(|error| panic!("{error:#}"));
+    let index =
+        compiler.compile(&format!("urn:schema#{pointer}"), &mut schemas).unwrap_or_else(|error| panic!("{error:#}"));
     move |value| schemas.validate(value, index).is_ok()
 }
 
@@ -21,7 +22,9 @@ fn kiln(spec: Value) -> Value {
 #[test]
 fn each_served_version_has_a_file_that_a_validator_takes() {
     let sandbox = with_fixtures();
-    sandbox.run(&["convert", "workshop.yaml", "hostile.yaml", "legacy.yaml", "--to", "json-schema", "--out", "out"]).exits(0);
+    sandbox
+        .run(&["convert", "workshop.yaml", "hostile.yaml", "legacy.yaml", "--to", "json-schema", "--out", "out"])
+        .exits(0);
     let files = files(&sandbox.path("out"));
     assert_eq!(files.len(), 7);
     assert!(files.contains_key("workshop.example.com/kiln_v1beta1.json"));
@@ -39,7 +42,11 @@ fn json_schema_judges_as_the_server_does() {
         (json!({"x-kubernetes-int-or-string": true}), json!("5%"), json!(true)),
         (json!({"type": "object", "properties": {"a": {"type": "string"}}}), json!({"a": ""}), json!({"b": ""})),
         (json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}), json!({"b": ""}), json!([])),
-        (json!({"type": "object", "required": ["a"], "properties": {"a": {"type": "string", "default": "b"}}}), json!({}), json!({"a": 1})),
+        (
+            json!({"type": "object", "required": ["a"], "properties": {"a": {"type": "string", "default": "b"}}}),
+            json!({}),
+            json!({"a": 1}),
+        ),
         (
             json!({"type": "object", "x-kubernetes-embedded-resource": true, "properties": {"spec": {"type": "string"}}}),
             json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}}),
@@ -48,9 +55,15 @@ fn json_schema_judges_as_the_server_does() {
     ];
     for (schema, good, bad) in cases {
         let sandbox = Sandbox::new();
-        let run = sandbox.write_json("crd.json", &widgets(schema.clone())).run(&["convert", "crd.json", "--to", "json-schema"]);
+        let run = sandbox.write_json("crd.json", &widgets(schema.clone())).run(&[
+            "convert",
+            "crd.json",
+            "--to",
+            "json-schema",
+        ]);
         let accepts = validator(run.exits(0).json(), "", boon::Draft::V7);
-        let widget = |spec| json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec});
+        let widget =
+            |spec| json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec});
         assert_eq!((accepts(&widget(good)), accepts(&widget(bad))), (true, false), "{schema}");
     }
 }
@@ -64,7 +77,8 @@ fn several_schemas_need_a_folder() {
 fn openapi_has_each_shape_once_and_every_request() {
     let document = with_fixtures().run(&["convert", "workshop.yaml", "--to", "openapi"]).exits(0).json();
     let keys = |value: &Value| value.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-    let paths = document["paths"].as_object().unwrap().iter().map(|(path, item)| format!("{path}: {}\n", keys(item).join(" ")));
+    let paths =
+        document["paths"].as_object().unwrap().iter().map(|(path, item)| format!("{path}: {}\n", keys(item).join(" ")));
     let schemas = &document["components"]["schemas"];
     let wheel = serde_yaml::to_string(&schemas["WheelSpec"]).unwrap();
     snapshot("openapi", &format!("{}\n{}\n\n{wheel}", paths.collect::<String>(), keys(schemas).join(" ")));

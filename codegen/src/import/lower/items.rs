@@ -70,12 +70,17 @@ impl<'a> Lowering<'_, 'a> {
         let Fields { fields, rename_all, given } = self.fields(shape, &[], Taken::default());
         let (crd, keywords) = own_markers(shape, given);
         let attributes = Attributes { serde: rename_all.into_iter().collect(), ..documented(shape.description, crd) };
-        Declared { ty: Ty::Item(self.define(&shape.name, rank, attributes, Body::Struct(fields))), keywords, preamble: None }
+        Declared {
+            ty: Ty::Item(self.define(&shape.name, rank, attributes, Body::Struct(fields))),
+            keywords,
+            preamble: None,
+        }
     }
 
     fn enumeration(&mut self, shape: &Shape<'a>, rank: usize) -> Declared {
         let mut seen = HashSet::default();
-        let values: Vec<_> = shape.model.allowed.iter().filter_map(|value| value.as_str()).filter(|value| seen.insert(*value)).collect();
+        let values: Vec<_> =
+            shape.model.allowed.iter().filter_map(|value| value.as_str()).filter(|value| seen.insert(*value)).collect();
         let (variants, rename_all) = identifiers::variants(&values);
         let allowed = values.into_iter().map(Into::into).collect();
         let (crd, keywords) = own_markers(shape, keywords(&Schema { allowed, ..Schema::of_type(Type::String) }));
@@ -84,7 +89,11 @@ impl<'a> Lowering<'_, 'a> {
             allowed_lint: identifiers::are_repetitive(&shape.name, &variants).then_some("clippy::enum_variant_names"),
             ..documented(shape.description, crd)
         };
-        Declared { ty: Ty::Item(self.define(&shape.name, rank, attributes, Body::Enum(variants))), keywords, preamble: None }
+        Declared {
+            ty: Ty::Item(self.define(&shape.name, rank, attributes, Body::Enum(variants))),
+            keywords,
+            preamble: None,
+        }
     }
 
     /// k8s-openapi's own type or, to say once how the CRD's version of it differs, a wrapper around that.
@@ -92,7 +101,11 @@ impl<'a> Lowering<'_, 'a> {
         let Standard { ty, schema } = &self.standards[standard];
         let (ty, is_described) = (ty.clone(), count_descriptions_below(shape.model) > 0);
         let (mut crd, keywords) = own_markers(shape, keywords(schema));
-        crd.extend(markers::below(schema, shape.model, if is_described { Wording::Exact } else { Wording::Irrelevant }));
+        crd.extend(markers::below(
+            schema,
+            shape.model,
+            if is_described { Wording::Exact } else { Wording::Irrelevant },
+        ));
         if crd.is_empty() && shape.description.is_none() {
             self.meets_descriptions = true;
             return Declared { ty, keywords, preamble: Some(markers::no_descriptions()) };
@@ -103,7 +116,11 @@ impl<'a> Lowering<'_, 'a> {
             crd.insert(0, Marker::unset("description"));
         }
         let attributes = documented(shape.description, crd);
-        Declared { ty: Ty::Item(self.define(&shape.name, rank, attributes, Body::Newtype(ty))), keywords, preamble: None }
+        Declared {
+            ty: Ty::Item(self.define(&shape.name, rank, attributes, Body::Newtype(ty))),
+            keywords,
+            preamble: None,
+        }
     }
 }
 

@@ -25,7 +25,8 @@ pub(super) fn lower<'a>(definitions: &'a [Definition], shapes: &Shapes<'a>, take
     };
     let apis: HashMap<_, _> = shapes.apis.iter().map(|api| (std::ptr::from_ref(api.version), api)).collect();
     for definition in definitions {
-        let apis: Vec<_> = definition.spec.versions.iter().filter_map(|version| apis.get(&std::ptr::from_ref(version))).collect();
+        let apis: Vec<_> =
+            definition.spec.versions.iter().filter_map(|version| apis.get(&std::ptr::from_ref(version))).collect();
         let Some(main) = apis.iter().find(|api| api.version.storage).or(apis.first()) else { continue };
         let name = shapes[main.root].name.clone();
         let roots = apis.into_iter().map(|api| lowering.root(api)).collect();
@@ -65,7 +66,8 @@ impl Lowering<'_, '_> {
 
     fn define(&mut self, name: &str, rank: usize, attributes: Attributes, body: Body) -> ItemId {
         let mut item = Item { name: name.to_owned(), rank, attributes, body, has_default: false };
-        item.has_default = !matches!(item.body, Body::Enum(_)) && item.types().into_iter().all(|ty| self.has_default(ty));
+        item.has_default =
+            !matches!(item.body, Body::Enum(_)) && item.types().into_iter().all(|ty| self.has_default(ty));
         self.program.items.push(item);
         self.program.items.len() - 1
     }

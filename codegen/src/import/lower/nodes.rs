@@ -63,7 +63,12 @@ impl<'a> Lowering<'_, 'a> {
 
     /// `None` if no Rust type has the node's children.
     fn choose(&mut self, node: &'a Schema, wording: Wording) -> Option<Choice<'a>> {
-        let plain = |ty, given: Schema, below: Option<Marker>| Choice { ty, given: keywords(&given), description: None, below: below.into_iter().collect() };
+        let plain = |ty, given: Schema, below: Option<Marker>| Choice {
+            ty,
+            given: keywords(&given),
+            description: None,
+            below: below.into_iter().collect(),
+        };
         let has_fields = !node.properties.is_empty();
         Some(match (node.ty, has_fields, node.items.as_deref(), node.values()) {
             (Some(Type::Object), true, None, None) => self.shape(self.shapes.id(node)?, node, wording),
@@ -128,5 +133,7 @@ fn is_json(ty: &Ty) -> bool {
 }
 
 fn stores_nothing(node: &Schema) -> bool {
-    !node.preserve_unknown_fields && !node.embedded_resource && node.additional_properties != Some(Additional::Allowed(true))
+    !node.preserve_unknown_fields
+        && !node.embedded_resource
+        && node.additional_properties != Some(Additional::Allowed(true))
 }

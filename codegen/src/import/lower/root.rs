@@ -15,7 +15,8 @@ impl<'a> Lowering<'_, 'a> {
         let (shape, rank) = (&self.shapes[api.root], self.next_rank());
         let root = shape.model;
         let skipped = [TYPE_META[0], TYPE_META[1], "metadata"];
-        let Fields { mut fields, rename_all, given } = self.fields(shape, &skipped, Taken::reserving(["type_meta", "metadata"]));
+        let Fields { mut fields, rename_all, given } =
+            self.fields(shape, &skipped, Taken::reserving(["type_meta", "metadata"]));
         fields.splice(0..0, [type_meta(), metadata(root)]);
 
         let mut crd = resource::markers(api.definition, api.version, &shape.name);
@@ -24,7 +25,8 @@ impl<'a> Lowering<'_, 'a> {
         crd.extend(own_markers(shape, given).0);
         for name in TYPE_META {
             let mut markers = Vec::from_iter(root.requires(name).then_some(Marker::Word("required")));
-            let constrained = root.property(name).filter(|node| keywords(node) != keywords(&Schema::of_type(Type::String)));
+            let constrained =
+                root.property(name).filter(|node| keywords(node) != keywords(&Schema::of_type(Type::String)));
             markers.extend(constrained.map(string_markers).unwrap_or_default());
             crd.extend(Marker::property(name, markers));
         }

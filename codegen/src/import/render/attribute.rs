@@ -38,7 +38,9 @@ fn argument(marker: &Marker, indent: usize, room: usize) -> String {
     match marker {
         Marker::Word(word) => (*word).to_owned(),
         Marker::Text(text) => literal::string(text, indent),
-        Marker::Set(name, value) => format!("{name} = {}", literal::value(value, indent, room.saturating_sub(name.len() + 3))),
+        Marker::Set(name, value) => {
+            format!("{name} = {}", literal::value(value, indent, room.saturating_sub(name.len() + 3)))
+        }
         Marker::Call(name, arguments) => call(name, arguments, indent, room),
     }
 }
@@ -57,7 +59,9 @@ fn call(name: &str, arguments: &[Marker], indent: usize, room: usize) -> String 
     }
     let inner = indent + INDENT;
     let texts: Vec<_> = arguments.iter().map(|each| argument(each, inner, WIDTH.saturating_sub(inner + 1))).collect();
-    let is_short_word = |marker: &Marker, text: &String| matches!(marker, Marker::Word(_) | Marker::Text(_)) && text.len() <= SHORT_WORD;
+    let is_short_word = |marker: &Marker, text: &String| {
+        matches!(marker, Marker::Word(_) | Marker::Text(_)) && text.len() <= SHORT_WORD
+    };
     let are_short_words = arguments.iter().zip(&texts).all(|(marker, text)| is_short_word(marker, text));
     let separator = if are_short_words { ", ".to_owned() } else { format!(",\n{:inner$}", "") };
     format!("{name}(\n{:inner$}{}\n{:indent$})", "", texts.join(&separator), "")
@@ -67,7 +71,9 @@ fn call(name: &str, arguments: &[Marker], indent: usize, room: usize) -> String 
 fn flat(marker: &Marker) -> Option<String> {
     match marker {
         Marker::Call(name, arguments) => Some(format!("{name}({})", flat_list(arguments)?)),
-        Marker::Word(_) | Marker::Text(_) | Marker::Set(..) => Some(argument(marker, 0, WIDTH)).filter(|text| !text.contains('\n')),
+        Marker::Word(_) | Marker::Text(_) | Marker::Set(..) => {
+            Some(argument(marker, 0, WIDTH)).filter(|text| !text.contains('\n'))
+        }
     }
 }
 

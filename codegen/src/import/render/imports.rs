@@ -42,7 +42,8 @@ pub(super) fn lines(start: &str, names_by_path: BTreeMap<&str, BTreeSet<&str>>) 
 fn declaration(start: &str, names: BTreeSet<&str>) -> String {
     let mut names = Vec::from_iter(names);
     names.sort_by_key(|name| version_order(name));
-    let line = if let [only] = names[..] { format!("{start}{only};") } else { format!("{start}{{{}}};", names.join(", ")) };
+    let line =
+        if let [only] = names[..] { format!("{start}{only};") } else { format!("{start}{{{}}};", names.join(", ")) };
     // rustfmt keeps two columns in reserve for a list.
     if names.len() == 1 || line.len() <= WIDTH - 2 {
         return line + "\n";
@@ -59,7 +60,9 @@ fn declaration(start: &str, names: BTreeSet<&str>) -> String {
 
 /// rustfmt's order: an underscore first, then numbers by their value, then text.
 fn version_order(name: &str) -> Vec<(u8, usize, &[u8])> {
-    let chunks = name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit() && *left != b'_' && *right != b'_');
+    let chunks = name
+        .as_bytes()
+        .chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit() && *left != b'_' && *right != b'_');
     let ranked = chunks.map(|chunk| match chunk {
         [b'_'] => (0, 0, chunk),
         [first, ..] if first.is_ascii_digit() => (1, chunk.iter().skip_while(|digit| **digit == b'0').count(), chunk),

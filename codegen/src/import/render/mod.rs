@@ -52,7 +52,8 @@ pub(super) fn top(program: &Program, modules: &Modules, project: &str) -> String
     let fits = length <= if calls.len() == 1 { WIDTH - INDENT } else { CHAIN_WIDTH };
     let separator = if fits { "" } else { "\n        " };
     let chain = [start].into_iter().chain(calls).collect::<Vec<_>>().join(separator);
-    let _ = write!(out, "\n/// Every CRD, with its versions in order.\npub fn project() -> Project {{\n    {chain}\n}}\n");
+    let _ =
+        write!(out, "\n/// Every CRD, with its versions in order.\npub fn project() -> Project {{\n    {chain}\n}}\n");
     out
 }
 

@@ -39,7 +39,9 @@ fn accepted(context: &Context, files: &[PathBuf]) -> Result<String> {
         let output = context.binary("crdsmith")?.arg("convert").arg(file).args(["--to", "v1"]).args(flags).output()?;
         for crd in Definition::parse(&String::from_utf8(output.stdout)?)? {
             let answer = context.api.try_create_crd(&crd.to_json())?;
-            tally.expect(answer.is_accepted(), || format!("{} {} {flags:?}: {:?}", file.display(), crd.name(), answer.causes()));
+            tally.expect(answer.is_accepted(), || {
+                format!("{} {} {flags:?}: {:?}", file.display(), crd.name(), answer.causes())
+            });
         }
     }
     tally.finish("conversions to v1, half of them with --prune, are accepted")
@@ -62,9 +64,15 @@ fn valid(context: &Context, sources: Vec<(String, PathBuf)>) -> Result<String> {
 }
 
 fn judge_openapi(context: &Context, file: &Path) -> Result<Result<(), String>> {
-    let missing = |_| anyhow::anyhow!("cannot find `openapi-spec-validator`\n  help: `pip install openapi-spec-validator`, and put it in PATH");
+    let missing = |_| {
+        anyhow::anyhow!(
+            "cannot find `openapi-spec-validator`\n  help: `pip install openapi-spec-validator`, and put it in PATH"
+        )
+    };
     let mut validator = context.program("openapi-spec-validator").map_err(missing)?;
-    Ok(stdout(validator.args(["--schema", "3.0"]).arg(file)).map(drop).map_err(|error| error.to_string().chars().take(600).collect()))
+    Ok(stdout(validator.args(["--schema", "3.0"]).arg(file))
+        .map(drop)
+        .map_err(|error| error.to_string().chars().take(600).collect()))
 }
 
 fn judge_json_schema(file: &Path) -> Result<(), String> {

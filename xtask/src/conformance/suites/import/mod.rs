@@ -31,23 +31,36 @@ pub fn published(context: &Context, upstream: &Path) -> Result<String> {
     let (mut tally, mut counts) = (Tally::default(), Vec::new());
     for (name, source) in newest_releases(upstream)? {
         let imported = round_trip(context, &name, &source, &mut tally)?;
-        ensure!(!name.starts_with("argo-cd") || imported.types <= MOST_ARGO_CD_TYPES, "{name} has {} types", imported.types);
+        ensure!(
+            !name.starts_with("argo-cd") || imported.types <= MOST_ARGO_CD_TYPES,
+            "{name} has {} types",
+            imported.types
+        );
         counts.push(format!("{name} {}/{}", imported.types, imported.raw_schemas));
     }
-    tally.finish(&format!("CRDs come back the same from formatted, lint-free Rust; types/raw schemas: {}", counts.join(", ")))
+    tally.finish(&format!(
+        "CRDs come back the same from formatted, lint-free Rust; types/raw schemas: {}",
+        counts.join(", ")
+    ))
 }
 
 fn own_sources(context: &Context) -> Result<Vec<(String, PathBuf)>> {
     let odd = context.scratch().join("odd.yaml");
-    std::fs::write(&odd, odd::crds(context.seed)?.iter().map(|crd| format!("---\n{}", crd.to_yaml())).collect::<String>())?;
-    let fixtures = [("workshop", "import/workshop.yaml"), ("hostile", "import/hostile.yaml"), ("legacy", "convert/legacy.yaml")];
+    std::fs::write(
+        &odd,
+        odd::crds(context.seed)?.iter().map(|crd| format!("---\n{}", crd.to_yaml())).collect::<String>(),
+    )?;
+    let fixtures =
+        [("workshop", "import/workshop.yaml"), ("hostile", "import/hostile.yaml"), ("legacy", "convert/legacy.yaml")];
     let fixtures = fixtures.map(|(name, path)| (name.to_owned(), repository().join("fixtures").join(path)));
     Ok(fixtures.into_iter().chain([("odd".to_owned(), odd)]).collect())
 }
 
 /// The CRDs of each project's newest release, and of its variants such as `v1.6.1-experimental`.
 fn newest_releases(upstream: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let numbers = |release: &str| -> Vec<u64> { release.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect() };
+    let numbers = |release: &str| -> Vec<u64> {
+        release.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    };
     let mut newest = Vec::new();
     for (project, folder) in subfolders(upstream)? {
         let releases = subfolders(&folder)?;

@@ -37,7 +37,12 @@ pub fn round_trip(context: &Context, name: &str, source: &Path, tally: &mut Tall
     for (original, generated) in originals.iter().zip(&generated) {
         let found = differences(&original.to_json(), &generated.to_json());
         tally.expect(found.is_empty(), || {
-            format!("{name} {} differs in {} places:\n  {}", original.name(), found.len(), found[..found.len().min(8)].join("\n  "))
+            format!(
+                "{name} {} differs in {} places:\n  {}",
+                original.name(),
+                found.len(),
+                found[..found.len().min(8)].join("\n  ")
+            )
         });
     }
     Ok(Imported { types, raw_schemas })
