@@ -166,16 +166,13 @@ impl Bridge<'_> {
 
     fn variant(&mut self, variant: &'static Variant, name: &str) -> Schema {
         let empty = json_schema!({"type": "object"});
+        let closed = json_schema!({"type": "object", "additionalProperties": false});
         let schema = match (variant.tagging, &variant.content) {
             (Tagging::Untagged, content) => self.content(content),
             (Tagging::External, Content::Unit) => json_schema!({"type": "string", "const": name}),
-            (Tagging::External, content) => {
-                let closed = json_schema!({"type": "object", "additionalProperties": false});
-                with_required(closed, name, self.content(content).to_value())
-            }
-            (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), Content::Unit) => {
-                with_required(empty, tag, word(name))
-            }
+            (Tagging::External, content) => with_required(closed, name, self.content(content).to_value()),
+            (Tagging::Internal(tag), Content::Unit) => with_required(empty, tag, word(name)),
+            (Tagging::Adjacent(tag, _), Content::Unit) => with_required(closed, tag, word(name)),
             (Tagging::Internal(tag), Content::Named(fields)) => with_required(self.object(fields), tag, word(name)),
             (Tagging::Internal(tag), content) => {
                 with_required(json_schema!({"type": "object", "allOf": [self.content(content)]}), tag, word(name))

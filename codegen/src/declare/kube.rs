@@ -36,11 +36,11 @@ macro_rules! __kube_resource {
             }
 
             fn meta(&self) -> &$crate::__private::ObjectMeta {
-                ::core::borrow::Borrow::borrow(&self.metadata)
+                ::core::borrow::Borrow::<$crate::__private::ObjectMeta>::borrow(&self.metadata)
             }
 
             fn meta_mut(&mut self) -> &mut $crate::__private::ObjectMeta {
-                ::core::borrow::BorrowMut::borrow_mut(&mut self.metadata)
+                ::core::borrow::BorrowMut::<$crate::__private::ObjectMeta>::borrow_mut(&mut self.metadata)
             }
         }
     };

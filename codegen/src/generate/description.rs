@@ -44,14 +44,26 @@ fn edits(docs: &str) -> Vec<(Range<usize>, String)> {
                 edits.extend(unlink(source, range, link_type, &dest_url))
             }
             Event::Start(Tag::Paragraph | Tag::CodeBlock(_) | Tag::List(_)) => examples_heading = None,
-            Event::Text(_) if source.starts_with(['[', ']', '<', '>', '*', '_']) => {
-                let backslash = range.start.saturating_sub(1)..range.start;
-                edits.extend((docs.get(backslash.clone()) == Some("\\")).then(|| (backslash, String::new())));
+            Event::Text(_) => {
+                edits.extend(escape_before(docs, range.start).map(|backslash| (backslash, String::new())))
             }
             _ => {}
         }
     }
     edits
+}
+
+/// A backslash that keeps Markdown from acting on the next character. Others are text, as in the pattern `a\.b`.
+fn escape_before(docs: &str, position: usize) -> Option<Range<usize>> {
+    let (before, after) = docs.split_at_checked(position)?;
+    let line = before.strip_suffix('\\')?.rsplit('\n').next()?.trim_start();
+    let is_escape = match after.chars().next()? {
+        '[' | ']' | '<' | '>' | '*' | '_' | '`' => true,
+        '-' | '+' | '#' | '=' => line.is_empty(),
+        '.' | ')' => !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit()),
+        _ => false,
+    };
+    is_escape.then(|| position - 1..position)
 }
 
 /// Keeps a link's text, and its address if a browser can follow it.
@@ -116,6 +128,11 @@ mod tests {
         );
         assert_eq!(from_docs("The [spec].\n\n[spec]: https://a.example"), "The spec (https://a.example).");
         assert_eq!(from_docs(r"Not \[Helm\] or \<name\>."), "Not [Helm] or <name>.");
+    }
+
+    #[test]
+    fn escapes_are_undone_where_markdown_needs_them() {
+        assert_eq!(from_docs("Either:\n\\- a\\-b\n  12\\. \\`c\\`"), "Either:\n- a\\-b\n  12. `c`");
     }
 
     #[test]

@@ -6,6 +6,8 @@
 use serde_json::Value;
 
 use super::conjoin::conjoin;
+use super::null;
+use crate::cel;
 use crate::declare::__private::Choice;
 use crate::model::{CelRule, Extra, ExtraKind, Schema};
 use crate::origin::Origin;
@@ -19,7 +21,7 @@ const FALLBACK: &str = "x-crdsmith-fallback";
 pub(super) fn add(object: &mut Schema, choice: Choice, fields: &[String], origin: &Origin) {
     let validation = validation(object, choice, fields);
     let Some(tests) =
-        fields.iter().map(|name| Some(format!("has(self.{})", cel_name(name)?))).collect::<Option<Vec<_>>>()
+        fields.iter().map(|name| Some(format!("has(self.{})", cel::escape(name)?))).collect::<Option<Vec<_>>>()
     else {
         return conjoin(object, validation);
     };
@@ -37,19 +39,15 @@ pub(super) fn add(object: &mut Schema, choice: Choice, fields: &[String], origin
 }
 
 fn validation(object: &Schema, choice: Choice, fields: &[String]) -> Schema {
-    let not = |schema| Schema { not: Some(Box::new(schema)), ..Schema::default() };
     let is_set = |name: &String| match object.property(name) {
-        // `required` is met by a null. The inner `not` passes only a null or nothing.
-        Some(field) if field.nullable => {
-            not(Schema { properties: [(name.clone(), Box::new(not(Schema::default())))].into(), ..Schema::default() })
-        }
+        Some(field) if field.nullable => null::has_value(name),
         _ => Schema { required: vec![name.clone()], ..Schema::default() },
     };
     let mut each: Vec<_> = fields.iter().map(is_set).collect();
     let any = Schema { any_of: each.clone(), ..Schema::default() };
     match choice {
         Choice::AtLeastOne => return any,
-        Choice::AtMostOne => each.push(not(any)),
+        Choice::AtMostOne => each.push(Schema { not: Some(Box::new(any)), ..Schema::default() }),
         Choice::ExactlyOne => {}
     }
     Schema { one_of: each, ..Schema::default() }
@@ -68,17 +66,4 @@ pub(super) fn settle(object: &mut Schema, occurrences: Option<u64>) {
             None => object.rules.push(rule),
         }
     }
-}
-
-/// A field's name as a rule spells it. Some names cannot be spelt.
-pub(super) fn cel_name(name: &str) -> Option<String> {
-    const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
-    if RESERVED.split(' ').any(|word| word == name) {
-        return Some(format!("__{name}__"));
-    }
-    let is_spellable = name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-/".contains(c));
-    is_spellable.then(|| {
-        name.replace("__", "__underscores__").replace('.', "__dot__").replace('-', "__dash__").replace('/', "__slash__")
-    })
 }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::keywords::transfer;
 use super::shape::{Membership, anything, values_mut};
 use super::{choice, conjoin, fit, translate};
+use crate::cel;
 use crate::declare::__private::{Choice, Json, Marker};
 use crate::declare::Timeline;
 use crate::error::{Error, Result};
@@ -140,7 +141,7 @@ pub(super) fn join(object: &mut Schema, name: &str, membership: Membership) -> R
     }
     // The server runs `self == oldSelf` only where both exist, so it would miss a removal.
     if let Some(field) = object.property(name).filter(|_| membership.is_immutable && !object.requires(name)) {
-        let spelt = choice::cel_name(name).ok_or_else(|| {
+        let spelt = cel::escape(name).ok_or_else(|| {
             let error = Error::new(format!("CEL cannot name {}, so no rule can stop its removal", code(name)));
             error.at(&field.origin).remedy("make the field `required`, or rename it")
         })?;

@@ -27,6 +27,13 @@ pub(super) fn is_only(schema: &Schema) -> bool {
     schema.nullable && schema.not.as_deref() == Some(&Schema::default())
 }
 
+/// A value validation: the field is there and not null. `required` alone is met by a null, and only a null or nothing
+/// passes the inner `not`.
+pub(super) fn has_value(field: &str) -> Schema {
+    let not = |schema| Schema { not: Some(Box::new(schema)), ..Schema::default() };
+    not(Schema { properties: [(field.to_owned(), Box::new(not(Schema::default())))].into(), ..Schema::default() })
+}
+
 /// The server finds a null in no `enum`, not even one that lists it, but it skips `allOf` for a null.
 pub(super) fn spare_from_enum(schema: &mut Schema) {
     if !schema.allowed.is_empty() {

@@ -40,6 +40,11 @@ pub(super) fn constraints(branch: &Schema, wide: &Schema) -> Schema {
     }
     rest.required = branch.required.iter().filter(|name| !wide.requires(name)).cloned().collect();
 
+    let gained_null = |name: &&String| {
+        [branch, wide].map(|object| object.property(name).map(|field| field.nullable)) == [Some(false), Some(true)]
+    };
+    rest.all_of.extend(branch.required.iter().filter(gained_null).map(|name| null::has_value(name)));
+
     let below = |branch: &Schema, wide: &Schema| {
         let rest = (branch != wide).then(|| residual(branch, wide));
         rest.filter(|rest| !is_empty(rest)).map(Box::new)

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::choice::cel_name;
 use super::conjoin::conjoin;
 use super::residual::{constraints, is_empty, residual};
 use super::shape::Shape;
 use super::widen::widen;
 use super::{Dialect, null};
+use crate::cel;
 use crate::error::{Error, Result};
 use crate::model::{CelRule, Schema, Type};
 
@@ -47,8 +47,9 @@ fn merge(mut variants: Vec<Shape>, junctor: Junctor, dialect: Dialect) -> Result
     let schemas: Vec<_> = variants.iter().map(|variant| variant.schema.as_ref()).collect();
     let mut wide = widen(&schemas)?;
     wide.rules.extend(rules);
-    if dialect == Dialect::KubeDerive {
-        wide.required.clear();
+    match dialect {
+        Dialect::ControllerGen => check_defaults(&variants, &wide)?,
+        Dialect::KubeDerive => wide.required.clear(),
     }
     let left = what_is_left(&variants, &wide, tag.as_deref(), junctor);
     conjoin(&mut wide, left);
@@ -59,6 +60,18 @@ fn merge(mut variants: Vec<Shape>, junctor: Junctor, dialect: Dialect) -> Result
         None => (shape.schema.description, shape.legend) = (legend.clone(), legend),
     }
     Ok(shape)
+}
+
+/// The server fills a default in whichever variant is written, and some refuse the fields of others.
+fn check_defaults(variants: &[Shape], wide: &Schema) -> Result<()> {
+    let is_refused =
+        |name: &str| variants.iter().any(|variant| variant.is_closed && variant.schema.property(name).is_none());
+    let clashes = wide.properties.iter().filter(|(name, field)| field.default.is_some() && is_refused(name));
+    Error::all(clashes.map(|(_, field)| {
+        Error::new("the server would write this default into the other variants too, which cannot hold it")
+            .at(&field.origin)
+            .remedy("use `#[serde(default)]` alone, or move the field into a struct of its own below the variant")
+    }))
 }
 
 /// The field in which every variant has a word of its own.
@@ -119,11 +132,15 @@ fn is_other(variant: &Shape, variants: &[Shape], tag: Option<&str>) -> Option<St
         return None;
     }
     if let Some(tag) = tag {
-        return Some(format!("self.{} != {}", cel_name(tag)?, Value::from(only_word(variant.schema.property(tag)?)?)));
+        return Some(format!(
+            "self.{} != {}",
+            cel::escape(tag)?,
+            Value::from(only_word(variant.schema.property(tag)?)?)
+        ));
     }
     let is_own =
         |name: &&String| variants.iter().filter(|other| other.schema.properties.contains_key(*name)).count() == 1;
-    Some(format!("!has(self.{})", variant.schema.required.iter().filter(is_own).find_map(|name| cel_name(name))?))
+    Some(format!("!has(self.{})", variant.schema.required.iter().filter(is_own).find_map(|name| cel::escape(name))?))
 }
 
 fn what_is_left(variants: &[Shape], wide: &Schema, tag: Option<&str>, junctor: Junctor) -> Schema {

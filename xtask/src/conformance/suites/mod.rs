@@ -5,6 +5,7 @@ mod import;
 mod proof;
 mod releases;
 mod report;
+mod types;
 mod validate;
 
 use super::Suite;
@@ -26,6 +27,8 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("soundness-offline", proof::soundness::offline),
     Suite::new("soundness", proof::soundness::on_server),
     Suite::new("replay-cluster", proof::cluster::replay),
+    Suite::new("types-shapes", types::shapes),
+    Suite::new("types-operator", types::operator),
     Suite::new("releases-round-trip", releases::round_trip),
     Suite::new("releases-upgrade", releases::upgrade),
     Suite::with_upstream("releases-published", releases::published),
