@@ -15,9 +15,8 @@ mod syntax;
 mod types;
 mod typing;
 
-pub(crate) use cost::{Estimate, SizedNode};
-pub(crate) use escape::escape;
-pub(crate) use logic::{Comparison, Condition, Facts, compare, facts};
+pub(crate) use cost::Estimate;
+pub(crate) use logic::{Condition, compare, facts};
 use node::Node;
 pub(crate) use rule::{Budget, CompileError, Compiled, Part, Verdict, compile};
 

@@ -127,10 +127,7 @@ fn scientific(magnitude: f64) -> String {
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (sign, exponent) = exponent.strip_prefix('-').map_or(("", exponent), |exponent| ("⁻", exponent));
     let raise = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
-    format!(
-        "{digits}\u{202f}×\u{202f}10{sign}{}",
-        format!("{exponent:0>2}").chars().filter_map(raise).collect::<String>()
-    )
+    format!("{digits}×10{sign}{}", format!("{exponent:0>2}").chars().filter_map(raise).collect::<String>())
 }
 
 /// Values past the last verb are ignored.

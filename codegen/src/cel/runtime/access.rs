@@ -34,10 +34,10 @@ impl<'a> Machine<'a> {
         self.charge((!starts_with_conditional(op)).into())?;
         let place = self.follow(op);
         self.cost = self.cost.saturating_sub(is_presence_test.into());
-        place.map(|place| match place {
-            Place::Maybe(value) if is_presence_test => Val::Bool(value.is_some()),
-            place => place.into_value(),
-        })
+        match place? {
+            Place::Maybe(value) if is_presence_test => Ok(Val::Bool(value.is_some())),
+            place => place.into_value().valid(),
+        }
     }
 
     fn follow(&mut self, op: &'a Op) -> Result<Place<'a>, Fault> {
@@ -98,13 +98,13 @@ fn without_schema<'a>(value: &Val<'a>) -> Val<'a> {
 }
 
 fn child<'a>(parent: &Val<'a>, key: &Val<'a>) -> Result<Option<Val<'a>>, Fault> {
-    let child = match (parent, key) {
-        (Val::Map(map), Val::String(_) | Val::Int(_) | Val::Uint(_) | Val::Bool(_) | Val::Double(_)) => map.get(key)?,
-        (Val::Map(_), _) => return Err(Fault::unfit("an index", &[parent, key])),
-        (Val::List(list), _) => item(list, key).ok_or_else(|| Fault::unfit("an index", &[parent, key]))?,
-        _ => None,
-    };
-    child.map(Val::valid).transpose()
+    match parent {
+        Val::Map(map) if key.is_plain_scalar() => map.get(key)?.map(Val::valid).transpose(),
+        Val::Map(_) => Err(Fault::unfit("an index", &[parent, key])),
+        Val::List(list) => item(list, key).ok_or_else(|| Fault::unfit("an index", &[parent, key])),
+        Val::Invalid(reason) => Err(Fault::error(*reason)),
+        _ => Ok(None),
+    }
 }
 
 /// Fails if `index` is of a type that the list does not take.

@@ -121,9 +121,13 @@ impl<'a> Machine<'a> {
             return Err(Fault::too_large());
         }
         // Paying first stops a call that is far over the limit before it does its work.
+        let before = self.cost;
         self.charge(call.price.charge(operands))?;
         let result =
             error.map_or_else(|| library::invoke(&call.overloads, &Args::new(operands, call.pattern.as_ref())), Err);
+        if matches!(result, Err(Fault::Crash(_))) {
+            self.cost = before;
+        }
         self.charge(call.price.charge_for_result(result.as_ref().ok())).and(result)
     }
 

@@ -188,19 +188,15 @@ fn fixed<const N: usize>(operands: Vec<Op>) -> Result<Box<[Op; N]>, String> {
     operands.try_into().map_err(|_| format!("this takes {N} operands"))
 }
 
-fn is_plain_scalar(value: &Val) -> bool {
-    matches!(value, Val::Bool(_) | Val::Int(_) | Val::Uint(_) | Val::Double(_) | Val::String(_))
-}
-
 fn index([from, key]: [Op; 2], access: Access) -> Result<Op, String> {
-    match key.as_constant().filter(|key| !is_plain_scalar(key)) {
+    match key.as_constant().filter(|key| !key.is_plain_scalar()) {
         Some(key) => Err(format!("a {} cannot be an index", key.type_name())),
         None => Ok(Op::Step(Box::new(Step { from, key, access }))),
     }
 }
 
 fn members(list: &List<'static>) -> Option<HashSet<Key<'static>>> {
-    list.iter().map(|item| Key::of(&item).ok().flatten().filter(|_| is_plain_scalar(&item))).collect()
+    list.iter().map(|item| Key::of(&item).ok().flatten().filter(|_| item.is_plain_scalar())).collect()
 }
 
 fn invocation(call: &Call, overloads: &[&'static Overload], operands: Vec<Op>) -> Result<Op, String> {

@@ -134,6 +134,11 @@ impl<'a> Val<'a> {
         }
     }
 
+    /// Whether it can be an index.
+    pub fn is_plain_scalar(&self) -> bool {
+        matches!(self, Self::Bool(_) | Self::Int(_) | Self::Uint(_) | Self::Double(_) | Self::String(_))
+    }
+
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::Null => Type::Null.name(),

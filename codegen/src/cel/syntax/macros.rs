@@ -20,7 +20,7 @@ fn shape(name: &str, arguments: usize) -> Option<(MacroKind, usize)> {
     Some(match (name, arguments) {
         ("all", 2 | 3) => (MacroKind::All, arguments - 1),
         ("exists", 2 | 3) => (MacroKind::Exists, arguments - 1),
-        ("exists_one" | "existsOne", 2 | 3) => (MacroKind::ExistsOne, arguments - 1),
+        ("exists_one", 2 | 3) | ("existsOne", 3) => (MacroKind::ExistsOne, arguments - 1),
         ("filter", 2) => (MacroKind::Filter, 1),
         ("map", 2 | 3) => (MacroKind::Map, 1),
         ("transformList", 3 | 4) => (MacroKind::Map, 2),

@@ -69,7 +69,7 @@ pub(super) fn no_function(call: &Call) -> String {
     if let Some(name) = ONLY_IN_STORED_RULES.iter().find(|name| **name == call.name || **name == namespaced) {
         return format!("Kubernetes 1.34 does not allow `{name}` in new rules");
     }
-    let macros = ["all", "exists", "exists_one", "existsOne", "filter", "map"];
+    let macros = ["all", "exists", "exists_one", "filter", "map"];
     if macros.contains(&call.name.as_str()) {
         return format!("`{0}` takes a variable and an expression, as in `self.{0}(x, x > 0)`", call.name);
     }

@@ -1,5 +1,6 @@
 //! The suites, in the order in which they run.
 
+mod cel;
 mod check;
 mod import;
 mod proof;
@@ -12,6 +13,7 @@ use super::Suite;
 
 #[rustfmt::skip]
 pub(super) const SUITES: &[Suite] = &[
+    Suite::new("cel", cel::cases),
     Suite::new("check-cases", check::cases),
     Suite::new("check-mutations", check::mutations),
     Suite::new("check-sizes", check::sizes),
