@@ -17,7 +17,7 @@ pub(super) struct Prover<'u> {
     universe: &'u mut Universe,
     /// What is given, with conjunctions taken apart.
     facts: Vec<FormulaId>,
-    /// The same without what a proof assumes on its way, so that an unchanged rule is found at once.
+    /// The premises as they came, so that an unchanged rule is found at once.
     given: BTreeSet<FormulaId>,
     steps: usize,
     depth: usize,
@@ -25,11 +25,10 @@ pub(super) struct Prover<'u> {
 
 impl<'u> Prover<'u> {
     pub fn new(universe: &'u mut Universe, premises: impl IntoIterator<Item = FormulaId>) -> Self {
-        let mut prover = Self { universe, facts: Vec::new(), given: BTreeSet::new(), steps: 0, depth: 0 };
-        for premise in premises {
-            prover.assume(premise);
-            prover.given.insert(premise);
-        }
+        let given: BTreeSet<_> = premises.into_iter().collect();
+        let all = universe.formulas.join(Junction::And, given.iter().copied());
+        let mut prover = Self { universe, facts: Vec::new(), given, steps: 0, depth: 0 };
+        prover.assume(all);
         prover
     }
 

@@ -18,6 +18,7 @@ pub fn cases(context: &Context) -> Result<String> {
     let cases = cel::cases();
     let mut server = Server { api: &context.api, collections: Vec::new() };
     let found = cel::disagreements(&mut server, &cases.iter().collect::<Vec<_>>())?;
+    ensure!(!cases.is_empty(), "nothing was compared");
     ensure!(found.is_empty(), "{} of {} disagree\n{}", found.len(), cases.len(), found.join("\n"));
     Ok(format!("{} expressions have their recorded verdict and costs", cases.len()))
 }
