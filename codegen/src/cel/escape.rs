@@ -33,7 +33,7 @@ pub(super) fn is_reserved(word: &str) -> bool {
 }
 
 /// A name that starts with a digit, or has other characters than letters, digits and `_.-/`, has no spelling.
-pub(super) fn escape(name: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn escape(name: &str) -> Option<Cow<'_, str>> {
     let is_spellable = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte));
     if !is_spellable || !name.starts_with(|first: char| !first.is_ascii_digit()) {
         return None;

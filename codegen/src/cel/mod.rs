@@ -16,6 +16,7 @@ mod types;
 mod typing;
 
 pub(crate) use cost::Estimate;
+pub(crate) use escape::escape;
 pub(crate) use logic::{Condition, compare, facts};
 use node::Node;
 pub(crate) use rule::{Budget, CompileError, Compiled, Part, Verdict, compile};
