@@ -10,6 +10,9 @@ use crate::diff::{Change, Place};
 use crate::error::Error;
 use crate::prose::code;
 
+/// A change in more CRDs than this gets one waiver for all of them.
+const MOST_CRDS: usize = 10;
+
 /// What it leaves out matches everything.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a map with `rule` and `reason`")]
@@ -35,11 +38,12 @@ impl Waiver {
             && self.path.as_ref().is_none_or(|pattern| place.path.as_ref().is_some_and(|path| pattern.matches(path)))
     }
 
-    /// The waivers that would accept `places`, one for each CRD. Their reasons are empty, so they do not load as they are.
+    /// The waivers that would accept `places`. Their reasons are empty, so they do not load as they are.
     pub(super) fn accepting(change: &Change, places: &[&Place]) -> Vec<Self> {
+        let is_widespread = places.iter().map(|place| &place.object).collect::<BTreeSet<_>>().len() > MOST_CRDS;
         let mut by_crd = BTreeMap::<_, Vec<_>>::new();
         for place in places {
-            by_crd.entry(&place.object).or_default().push(*place);
+            by_crd.entry((!is_widespread).then_some(&place.object)).or_default().push(*place);
         }
         let pattern = PathPattern::parse(&change.pattern).ok();
         let mut waivers = Vec::new();
@@ -48,7 +52,7 @@ impl Waiver {
             let version = versions.first().filter(|_| versions.len() == 1).and_then(|&version| version.clone());
             waivers.extend(paths_covering(&places, pattern.as_ref()).into_iter().map(|path| Self {
                 rule: RuleId(change.rule.id()),
-                crd: Some(crd.clone()),
+                crd: crd.cloned(),
                 version: version.clone(),
                 path,
                 reason: String::new(),

@@ -165,9 +165,8 @@ fn names(old: &[Node], new: &[Node]) -> Option<[Vec<String>; 2]> {
     };
     let object = |item: &Node| {
         let metadata = item.get("metadata")?;
-        let parts =
-            [text(item, "apiVersion"), text(item, "kind"), text(metadata, "namespace"), Some(text(metadata, "name")?)];
-        Some(parts.into_iter().flatten().collect::<Vec<_>>().join("/"))
+        let parts = [text(item, "apiVersion")?, text(item, "kind")?].into_iter().chain(text(metadata, "namespace"));
+        Some(parts.chain([text(metadata, "name")?]).collect::<Vec<_>>().join("/"))
     };
     let other_fields = || {
         let entries = old.first().filter(|_| old.len() >= 4).map(Node::entries).unwrap_or_default();

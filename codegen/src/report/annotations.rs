@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::content::{Entry, Length, Report, address, origin};
-use super::headline::{self, SCOPE};
+use super::headline::SCOPE;
 use super::inert;
 use super::review::Review;
 use super::witness::exhibits;
@@ -14,7 +14,7 @@ use crate::gate::Ruling;
 /// Workflow commands, and then the verdict for whoever reads the log.
 pub(crate) fn github(review: &Review) -> String {
     let report = review.report(Length::Brief);
-    let verdict = format!("Verdict: {}. {SCOPE}", headline::verdict(review.diff));
+    let verdict = format!("Verdict: {}. {SCOPE}", report.verdict());
     let ending = [verdict, report.tally()].into_iter().chain(report.gate.clone()).map(|line| inert::line(&line) + "\n");
     annotation::github(&annotations(review, &report)) + &ending.collect::<String>()
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use crate::diff::{Change, Diff, Place, Proof, Rule, Verdict};
 use crate::model::Step;
 use crate::origin::Origin;
-use crate::prose::{code, count, short_list, shorten};
+use crate::prose::{code, short_list, shorten};
 
 pub(super) struct Report<'a> {
     pub diff: &'a Diff,
@@ -19,14 +19,16 @@ pub(super) struct Report<'a> {
     pub sections: Vec<Section>,
     /// Whether the gate passed, where that is worth a sentence.
     pub gate: Option<String>,
+    /// Whether the settings accept every breaking change.
+    pub is_accepted: bool,
     /// The version of every place, if they all have the same. Entries then leave it out.
     pub only_version: Option<String>,
 }
 
 pub(super) struct Entry<'a> {
     pub change: &'a Change,
-    /// How many places have the change and where, unless the headline says it all.
-    pub extent: String,
+    /// The CRDs and versions that have the change, such as `in widgets v1`. Empty if the headline says it all.
+    pub home: String,
     pub notes: Vec<String>,
     /// A migration, in order.
     pub steps: Vec<String>,
@@ -76,7 +78,7 @@ impl<'a> Report<'a> {
         let mut migrations = HashSet::new();
         let entry = |change: &'a Change| Entry {
             change,
-            extent: extent(change, &names, only_version.is_none()),
+            home: home(change, &names, only_version.is_none()),
             notes: notes(change),
             steps: steps(change),
             repeats_steps: !change.steps.is_empty() && !migrations.insert((group_key(change), &change.steps)),
@@ -84,7 +86,16 @@ impl<'a> Report<'a> {
             waiver: String::new(),
         };
         let entries = diff.changes.iter().map(entry).collect();
-        Self { diff, sides: None, entries, warnings: Vec::new(), sections: Vec::new(), gate: None, only_version }
+        Self {
+            diff,
+            sides: None,
+            entries,
+            warnings: Vec::new(),
+            sections: Vec::new(),
+            gate: None,
+            is_accepted: false,
+            only_version,
+        }
     }
 
     /// Worst first.
@@ -143,8 +154,17 @@ impl Entry<'_> {
 
     /// What follows the statement, apart from the origin.
     pub fn asides(&self) -> impl Iterator<Item = String> {
+        self.asides_at(&self.home)
+    }
+
+    /// With an empty `home`, for a place under a heading that names it.
+    pub fn asides_at(&self, home: &str) -> impl Iterator<Item = String> + use<> {
+        let extent = match self.change.places.len() {
+            1 => home.to_owned(),
+            places => format!("{places} places {home}").trim_end().to_owned(),
+        };
         let status = self.change.is_written_by_controller().then(|| "written by the controller".to_owned());
-        Some(self.extent.clone()).filter(|extent| !extent.is_empty()).into_iter().chain(status)
+        Some(extent).filter(|extent| !extent.is_empty()).into_iter().chain(status)
     }
 
     pub fn sentence(&self) -> String {
@@ -213,7 +233,7 @@ fn short_names(diff: &Diff) -> HashMap<&str, &str> {
     named.collect()
 }
 
-fn extent(change: &Change, names: &HashMap<&str, &str>, with_versions: bool) -> String {
+fn home(change: &Change, names: &HashMap<&str, &str>, with_versions: bool) -> String {
     let mut crds = BTreeMap::<_, BTreeSet<_>>::new();
     for place in &change.places {
         crds.entry(names.get(place.object.as_str())).or_default().extend(version(place).filter(|_| with_versions));
@@ -222,12 +242,8 @@ fn extent(change: &Change, names: &HashMap<&str, &str>, with_versions: bool) -> 
         let versions = versions.into_iter().collect::<Vec<_>>().join(", ");
         format!("{} {versions}", name.unwrap_or(&"")).trim().to_owned()
     });
-    match (change.places.len(), short_list(labels.filter(|label| !label.is_empty()).map(|label| name(&label)), 3)) {
-        (1, labels) if labels.is_empty() => labels,
-        (1, labels) => format!("in {labels}"),
-        (places, labels) if labels.is_empty() => count(places, "place"),
-        (places, labels) => format!("{places} places in {labels}"),
-    }
+    let labels = short_list(labels.filter(|label| !label.is_empty()).map(|label| name(&label)), 3);
+    if labels.is_empty() { labels } else { format!("in {labels}") }
 }
 
 /// The steps call the CRD `NAME`. Readers paste them into a shell, so only a plain name takes its place.
@@ -240,7 +256,7 @@ fn steps(change: &Change) -> Vec<String> {
 
 fn notes(change: &Change) -> Vec<String> {
     let undecided = change.undecided.as_ref().map(|why| format!("Undecided: {}.", why.trim_end_matches('.')));
-    let unproven =
-        matches!(change.proof, Proof::NotFound).then(|| "No witness was found; the rule's verdict stands.".into());
+    let unproven = (matches!(change.proof, Proof::NotFound) && undecided.is_none())
+        .then(|| "No witness was found; the rule's verdict stands.".into());
     change.notes.iter().cloned().chain(undecided).chain(unproven).collect()
 }

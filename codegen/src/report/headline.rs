@@ -9,19 +9,20 @@ use crate::prose::{code, count, list};
 /// Follows the verdict.
 pub(super) const SCOPE: &str = "This is about the CRDs only, not the controller's behaviour.";
 
-pub(super) fn verdict(diff: &Diff) -> &'static str {
-    match diff.verdict() {
-        Some(verdict) => verdict.as_str(),
-        None if diff.reworded > 0 => "safe",
-        None => "no change",
-    }
-}
-
 pub(super) fn rollback(diff: &Diff) -> Option<Verdict> {
     diff.changes.iter().map(Change::rollback).max()
 }
 
 impl Report<'_> {
+    pub fn verdict(&self) -> &'static str {
+        match self.diff.verdict() {
+            Some(Verdict::Breaking) if self.is_accepted => "breaking, but accepted",
+            Some(verdict) => verdict.as_str(),
+            None if self.diff.reworded > 0 => "safe",
+            None => "no change",
+        }
+    }
+
     /// What was compared, and how much differs.
     pub fn tally(&self) -> String {
         let diff = self.diff;

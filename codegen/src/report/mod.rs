@@ -3,6 +3,8 @@
 //! [`Report`] holds the sentences, with users' text in backticks, and each format for people lays them out.
 //! The plain text needs only the engine; the rest belongs to the commands.
 
+#![cfg_attr(not(feature = "tasks"), allow(dead_code, reason = "the plain text uses only a part of the content"))]
+
 mod content;
 mod headline;
 mod inert;

@@ -40,7 +40,8 @@ impl<'a> Review<'a> {
         let sections =
             self.replay.map(|replay| replay_section(replay, most)).into_iter().chain(self.objects_section(length));
         let (sides, warnings) = (Some(self.sides), self.warnings.to_vec());
-        Report { sides, warnings, sections: sections.collect(), gate: self.gate_sentence(), ..report }
+        let is_accepted = self.decision.failing() == 0 && self.decision.config.fail_on != Threshold::Never;
+        Report { sides, is_accepted, warnings, sections: sections.collect(), gate: self.gate_sentence(), ..report }
     }
 
     fn gate_sentence(&self) -> Option<String> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::content::{Entry, Group, Length, Report, Section, address, origin};
-use super::headline::{self, SCOPE};
+use super::headline::SCOPE;
 use super::inert;
 use super::witness::exhibits;
 use super::wrap::{WIDTH, wrap};
@@ -13,7 +13,7 @@ use crate::prose::count;
 
 /// A brief report shows this many witnesses, and as many waivers.
 const MOST_EXAMPLES: usize = 5;
-/// Past this many changes, a report opens with its contents and a brief one cuts the lists of safe changes.
+/// Past this many changes, a report opens with its contents .
 const LONG: usize = 40;
 const MOST_SAFE_WHEN_LONG: usize = 10;
 const MOST_SECTION_ITEMS: usize = 50;
@@ -45,6 +45,10 @@ struct Page {
     text: String,
     length: Length,
     paint: Paint,
+    /// Whether it is long and brief, and so leaves out lines of manifests and most safe changes.
+    is_cut: bool,
+    /// Stands before each line of an entry.
+    margin: &'static str,
     /// The changes whose witnesses are shown.
     witnessed: BTreeSet<usize>,
 }
@@ -52,14 +56,15 @@ struct Page {
 impl Page {
     fn write(report: &Report, length: Length, paint: Paint) -> String {
         let (groups, is_long) = (report.groups(), report.entries.len() > LONG);
-        let mut page = Self { text: String::new(), length, paint, witnessed: witnessed(&groups, length) };
+        let is_cut = is_long && length == Length::Brief;
+        let mut page =
+            Self { is_cut, text: String::new(), length, paint, margin: "", witnessed: witnessed(&groups, length) };
         page.headline(report);
         if is_long {
             page.contents(&groups);
         }
         for group in &groups {
-            let is_cut = is_long && group.verdict == Verdict::Safe;
-            page.group(group, if is_cut { length.limit(MOST_SAFE_WHEN_LONG) } else { usize::MAX });
+            page.group(group, if is_cut && group.verdict == Verdict::Safe { MOST_SAFE_WHEN_LONG } else { usize::MAX });
         }
         report.sections.iter().for_each(|section| page.section(section));
         page.waivers(report);
@@ -69,7 +74,7 @@ impl Page {
 
     fn headline(&mut self, report: &Report) {
         let tone = Tone::Verdict(report.diff.verdict().unwrap_or(Verdict::Safe));
-        let verdict = (self.paint)(tone, &format!("Verdict: {}.", headline::verdict(report.diff)));
+        let verdict = (self.paint)(tone, &format!("Verdict: {}.", report.verdict()));
         self.line(&format!("{verdict} {SCOPE}"));
         self.sentence(&report.tally(), "", 0);
     }
@@ -85,58 +90,76 @@ impl Page {
         }
     }
 
+    /// Entries in a row that are in the same CRDs name them once, above them.
     fn group(&mut self, group: &Group, most: usize) {
+        let shown = group.entries.get(..most).unwrap_or(&group.entries);
+        let runs: Vec<_> = shown.chunk_by(|(_, a), (_, b)| a.home == b.home).collect();
+        let shared = |run: &[(usize, &Entry)]| match run {
+            [(_, first), _, ..] if !first.home.is_empty() => Some(inert::line(&first.home)),
+            _ => None,
+        };
+        let of_all =
+            shared(shown).filter(|home| runs.len() == 1 && home.len() < WIDTH / 3 && most >= group.entries.len());
         let verdict = (self.paint)(Tone::Verdict(group.verdict), &format!("{}:", group.verdict));
         let rule = (self.paint)(Tone::Strong, group.rule.id());
-        self.line(&format!("\n{verdict} {rule} (rollback: {})", group.rollback));
-        for (index, entry) in group.entries.iter().take(most) {
-            self.entry(group, entry, self.witnessed.contains(index));
+        let home = of_all.as_ref().map(|home| format!(" {home}")).unwrap_or_default();
+        self.line(&format!("\n{verdict} {rule}{home} (rollback: {})", group.rollback));
+        for run in runs {
+            let of_run = shared(run);
+            if let Some(home) = of_run.as_ref().filter(|_| of_all.is_none()) {
+                self.sentence(&format!("{home}:"), "  ", 2);
+                self.margin = "  ";
+            }
+            for &(index, entry) in run {
+                self.statement(entry, if of_run.is_some() { "" } else { &entry.home });
+                self.particulars(group, entry);
+                if self.witnessed.contains(&index) {
+                    self.witness(entry);
+                }
+            }
+            self.margin = "";
         }
         self.rest(group.entries.len(), most);
         group.notes.iter().for_each(|note| self.sentence(note, "  note: ", 8));
     }
 
-    fn entry(&mut self, group: &Group, entry: &Entry, with_witness: bool) {
-        let change = entry.change;
-        let asides: Vec<_> = entry.asides().chain(entry.origin().map(ToString::to_string)).collect();
-        self.statement(&entry.statement(), &asides);
-        if self.length == Length::Full && change.places.len() > 1 {
-            for place in &change.places {
-                self.line(&self.faint(&format!("      {}  {}", address(place), origin(place))));
+    /// The asides follow it on as few lines as hold them.
+    fn statement(&mut self, entry: &Entry, home: &str) {
+        let (margin, width) = (self.margin, |text: &str| text.chars().count());
+        let mut lines = wrap(&entry.statement(), &format!("{margin}  - "), margin.len() + 4);
+        let mut used = lines.last().map_or(0, |line| width(line));
+        let origin = entry.origin().filter(|origin| !self.is_cut || origin.rust().is_some());
+        for aside in entry.asides_at(home).chain(origin.map(ToString::to_string)) {
+            used += 3 + width(&aside);
+            match lines.last_mut().filter(|_| used <= WIDTH) {
+                Some(line) => line.push_str(&self.faint(&format!(" · {aside}"))),
+                None => {
+                    used = margin.len() + 4 + width(&aside);
+                    lines.push(self.faint(&format!("{margin}    {aside}")));
+                }
             }
+        }
+        lines.iter().for_each(|line| self.line(line));
+    }
+
+    fn particulars(&mut self, group: &Group, entry: &Entry) {
+        let places = &entry.change.places;
+        let are_listed = self.length == Length::Full && places.len() > 1;
+        for place in places.iter().filter(|_| are_listed) {
+            self.line(&self.faint(&format!("{}      {}  {}", self.margin, address(place), origin(place))));
         }
         group.own_notes(entry).for_each(|note| self.sentence(note, "    ", 4));
         entry.affected.iter().for_each(|resource| self.sentence(resource, "      ", 8));
         for (number, step) in entry.brief_steps() {
             self.sentence(step, &number.map_or("    ".to_owned(), |number| format!("    {number}. ")), 7);
         }
-        if with_witness {
-            for exhibit in exhibits(change) {
-                self.sentence(&exhibit.caption, "    ", 4);
-                self.block(&exhibit.yaml, "      ");
-            }
-        }
     }
 
-    /// The asides follow on the same line if they all fit, and otherwise on as few lines as hold them.
-    fn statement(&mut self, statement: &str, asides: &[String]) {
-        let mut lines = wrap(statement, "  - ", 4);
-        let width = |text: &str| text.chars().count();
-        let trailer: String = asides.iter().map(|aside| format!(" · {aside}")).collect();
-        match lines.last_mut() {
-            Some(last) if width(last) + width(&trailer) <= WIDTH => last.push_str(&self.faint(&trailer)),
-            _ => {
-                let mut packed = Vec::<String>::new();
-                for aside in asides {
-                    match packed.last_mut() {
-                        Some(last) if width(last) + 3 + width(aside) <= WIDTH => *last += &format!(" · {aside}"),
-                        _ => packed.push(format!("    {aside}")),
-                    }
-                }
-                lines.extend(packed.iter().map(|line| self.faint(line)));
-            }
+    fn witness(&mut self, entry: &Entry) {
+        for exhibit in exhibits(entry.change) {
+            self.sentence(&exhibit.caption, "    ", 4);
+            self.block(&exhibit.yaml, &format!("{}      ", self.margin));
         }
-        lines.iter().for_each(|line| self.line(line));
     }
 
     fn faint(&self, text: &str) -> String {
@@ -184,7 +207,9 @@ impl Page {
     }
 
     fn sentence(&mut self, text: &str, lead: &str, indent: usize) {
-        wrap(text, lead, indent).iter().for_each(|line| self.line(line));
+        wrap(text, &format!("{}{lead}", self.margin), self.margin.len() + indent)
+            .iter()
+            .for_each(|line| self.line(line));
     }
 
     fn block(&mut self, inert_text: &str, indent: &str) {

@@ -25,7 +25,7 @@ pub(super) fn exhibits(change: &Change) -> Vec<Exhibit> {
     match &witness.old {
         None => vec![last("Witness: the old CRD stores this, and the new one")],
         Some(stored) => vec![
-            Exhibit { caption: "Witness: apply this first.".to_owned(), yaml: inert::resource(stored) },
+            Exhibit { caption: format!("Witness: apply this first.{status_step}"), yaml: inert::resource(stored) },
             last("The old CRD then accepts this update, and the new one"),
         ],
     }

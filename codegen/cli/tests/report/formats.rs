@@ -105,3 +105,33 @@ fn explain_knows_every_rule_that_it_lists() {
     }
     sandbox.run(&["explain", "field-remove"]).exits(2).tells("did you mean `field-removed`?");
 }
+
+#[test]
+fn display_is_the_text_of_the_command() {
+    let sandbox = releases();
+    let [old, new] = ["old.yaml", "new.yaml"].map(|name| crdsmith::Definition::read(sandbox.path(name)).unwrap());
+    let displayed = crdsmith::diff(&old, &new).to_string();
+    let paths = ["old.yaml", "new.yaml"].map(|name| sandbox.path(name).display().to_string());
+    let (verdict, changes) = displayed.split_once("\n\n").unwrap();
+    assert!(verdict.starts_with("Verdict: breaking."), "{verdict}");
+    sandbox.run(&["diff", &paths[0], &paths[1]]).prints(changes);
+}
+
+#[test]
+fn a_witness_of_an_update_is_two_resources() {
+    let immutable = json!({"a": {"type": "integer", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]}});
+    let sandbox = pair(&with_fields(json!({"a": {"type": "integer"}})), &with_fields(immutable));
+    let text = diff(&sandbox, &[]).exits(1).prints("apply this first").prints("then accepts this update").stdout;
+    assert_eq!(text.matches("kind: Widget").count(), 2);
+    assert_eq!(report(&sandbox, &[])["changes"][0]["witness"]["old"]["kind"], "Widget");
+}
+
+#[test]
+fn an_undecided_change_says_why() {
+    let ruled = json!({"a": {"type": "string", "maxLength": 9, "x-kubernetes-validations": [{"rule": "self +  'a' != 'b' + self"}]}});
+    let sandbox = pair(&with_fields(json!({"a": {"type": "string", "maxLength": 9}})), &with_fields(ruled));
+    for format in ["text", "markdown", "html", "github"] {
+        diff(&sandbox, &["--format", format]).exits(0).prints("Undecided: ");
+    }
+    assert!(report(&sandbox, &[])["changes"][0]["undecided"].is_string());
+}

@@ -8,7 +8,7 @@ use filters::{Filters, Tags};
 use markup::{collapsed, escape, escape_block, inline, list};
 
 use super::content::{Entry, Group, Length, Report, Section, address, origin};
-use super::headline::{self, SCOPE};
+use super::headline::SCOPE;
 use super::review::Review;
 use super::witness::exhibits;
 use crate::diff::Verdict;
@@ -19,7 +19,7 @@ const STYLE: &str = include_str!("page.css");
 pub(crate) fn html(review: &Review) -> String {
     let report = review.report(Length::Full);
     let filters = Filters::of(&report);
-    let (verdict, filter_style) = (headline::verdict(report.diff), filters.style());
+    let (verdict, filter_style) = (report.verdict(), filters.style());
     let (header, body) = (header(&report), body(&report, &filters));
     let [old, new] = review.sides.map(escape);
     format!(
@@ -41,7 +41,7 @@ pub(crate) fn html(review: &Review) -> String {
 }
 
 fn header(report: &Report) -> String {
-    let (tone, verdict) = (report.diff.verdict().unwrap_or(Verdict::Safe), headline::verdict(report.diff));
+    let (tone, verdict) = (report.diff.verdict().unwrap_or(Verdict::Safe), report.verdict());
     let sentences = [report.tally()].into_iter().chain(report.gate.clone());
     let sentences: String = sentences.map(|sentence| format!("<p>{}</p>\n", inline(&sentence))).collect();
     let warnings =

@@ -5,7 +5,7 @@ use std::slice;
 
 use super::filters::{Filters, Tags};
 use super::markup::escape;
-use crate::diff::{Change, Diff};
+use crate::diff::{Change, Diff, Verdict};
 use crate::report::content::version;
 
 /// A branch with more places than this starts closed, unless it is a CRD or a version.
@@ -19,6 +19,7 @@ struct Branch<'a> {
     /// Those of everything at or below it.
     tags: Tags,
     places: usize,
+    worst: Option<Verdict>,
 }
 
 pub(super) fn tree(diff: &Diff, filters: &Filters) -> String {
@@ -32,6 +33,7 @@ pub(super) fn tree(diff: &Diff, filters: &Filters) -> String {
                 branch = branch.children.entry(label).or_default();
                 branch.tags.add(&tags);
                 branch.places += 1;
+                branch.worst = branch.worst.max(Some(change.verdict));
             }
             branch.changes.push((index, change, tags));
         }
@@ -69,8 +71,9 @@ impl Branch<'_> {
             html.push_str(&line);
         } else {
             let state = if !is_in_schema || self.places <= MOST_OPEN { " open" } else { "" };
-            let places = self.places;
-            html.push_str(&format!(r#"<details{state}><summary>{line} <span class="faint">{places}</span></summary>"#));
+            let (places, worst) = (self.places, self.worst.unwrap_or(Verdict::Safe));
+            let badge = format!(r#"<span class="badge {worst}" title="places; the worst is {worst}">{places}</span>"#);
+            html.push_str(&format!(r#"<details{state}><summary>{line} {badge}</summary>"#));
             self.write_children(depth + 1, html);
             html.push_str("</details>");
         }

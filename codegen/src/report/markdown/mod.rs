@@ -7,7 +7,7 @@ use budget::{Budget, Part};
 use markup::{collapsed, fenced, inline, nested};
 
 use super::content::{Entry, Group, Length, Report, Section, address};
-use super::headline::{self, SCOPE};
+use super::headline::SCOPE;
 use super::inert;
 use super::review::Review;
 use super::witness::exhibits;
@@ -51,7 +51,7 @@ fn opening(report: &Report, budget: &mut Budget) -> String {
     let warnings = report.warnings.iter().map(|warning| format!("> **Warning:** {}\n\n", inline(warning)));
     let warnings: String = warnings.map(|warning| budget.take(Part::Line, 10, warning)).collect();
     let verdict = report.diff.verdict().unwrap_or(Verdict::Safe);
-    let (mark, word) = (mark(verdict), headline::verdict(report.diff));
+    let (mark, word) = (mark(verdict), report.verdict());
     format!("## {mark} CRD verdict: {word}\n\n{}\n\n{warnings}", sentences.join(" "))
 }
 

@@ -37,6 +37,7 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("helm", releases::helm),
     Suite::new("guide", releases::guide),
     Suite::new("live-objects", report::live_objects),
+    Suite::new("witness-steps", report::witness_steps),
     Suite::new("html-page", report::page),
     Suite::new("ci-lint", report::lint),
     Suite::new("ci-recipes", report::recipes),

@@ -6,6 +6,7 @@ mod page;
 mod recipes;
 mod releases;
 mod runner;
+mod steps;
 mod workflows;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ pub use lint::lint;
 pub use page::page;
 pub use recipes::recipes;
 pub use releases::{argo_review, live_objects};
+pub use steps::witness_steps;
 
 use crate::conformance::context::repository;
 
