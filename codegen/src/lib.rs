@@ -63,6 +63,8 @@
 //! | Reaching in | `items(…)`, `values(…)`, `property("…", …)`, `unset(…)` |
 
 #![warn(missing_docs)]
+// Parts of the engine serve only the commands. What is dead shows in a build that has them all.
+#![cfg_attr(all(feature = "engine", not(feature = "cli")), allow(dead_code, unused_imports))]
 
 mod declare;
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::conjoin::{conjoin, open_map};
-use super::markers::{self, Markers};
+use super::markers::{self, Markers, Reach};
 use super::references::References;
 use super::shape::{Shape, anything, inherit, is_anything};
 use super::union::{Junctor, union};
@@ -45,7 +45,7 @@ impl<'a> Lowering<'a> {
             return if *json == false { self.union(Vec::new(), Junctor::AnyOf) } else { any_value(position) };
         };
         let notes = self.notes(node);
-        let (errors, depths) = (self.errors.len(), self.references.depths.len());
+        let (errors, depths, cuts) = (self.errors.len(), self.references.depths.len(), self.references.cuts());
         let markers = notes.iter().rev().flat_map(|note| note.item.markers);
         self.references
             .depths
@@ -61,7 +61,11 @@ impl<'a> Lowering<'a> {
                 description::from_docs(text)
             });
         }
-        notes.iter().for_each(|note| self.heed(note, &mut shape, errors));
+        let is_cut = self.references.has_cut_since(cuts);
+        for note in notes {
+            let reach = if is_cut && note.role == Role::Field { Reach::Surface } else { Reach::Inside };
+            self.heed(note, &mut shape, reach, errors);
+        }
         shape
     }
 
@@ -80,13 +84,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// Gives a shape, and the errors since `first_error`, the origin and the markers of one Rust item.
-    fn heed(&mut self, note: &Note, shape: &mut Shape, first_error: usize) {
+    fn heed(&mut self, note: &Note, shape: &mut Shape, reach: Reach, first_error: usize) {
         if note.role == Role::Type {
             shape.type_name = Some(note.owner.item.ident.to_owned());
         }
         let origin = root::origin(note, shape.type_name.as_deref());
         shape.schema.origin = origin.clone();
-        let mut markers = Markers { timeline: &self.session.timeline, origin: &origin, errors: &mut self.errors };
+        let mut markers =
+            Markers { timeline: &self.session.timeline, origin: &origin, reach, errors: &mut self.errors };
         markers.apply(note.item.markers, &mut shape.schema, &mut shape.membership);
         let inherited = if shape.type_name.is_some() { root::origin(note, None) } else { origin };
         inherit(&mut shape.schema, &inherited);

@@ -17,7 +17,24 @@ use crate::prose::{closest, code, literal, short_list};
 pub(super) struct Markers<'a> {
     pub timeline: &'a Timeline,
     pub origin: &'a Origin,
+    pub reach: Reach,
     pub errors: &'a mut Vec<Error>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Inside,
+    /// At a `max_depth`, where what the field holds has no schema.
+    Surface,
+}
+
+fn looks_inside(marker: &Marker) -> bool {
+    let is_keyed = matches!(marker, Marker::Set("x-kubernetes-list-type" | "x-kubernetes-list-map-keys", _));
+    is_keyed
+        || matches!(
+            marker,
+            Marker::Items(_) | Marker::Values(_) | Marker::Property(..) | Marker::Choice(..) | Marker::Rule(_)
+        )
 }
 
 pub(in crate::generate) fn evaluate(value: &Json) -> Result<Value> {
@@ -27,7 +44,8 @@ pub(in crate::generate) fn evaluate(value: &Json) -> Result<Value> {
 
 impl Markers<'_> {
     pub fn apply(&mut self, markers: &'static [Marker], schema: &mut Schema, membership: &mut Membership) {
-        let markers = self.timeline.active(markers);
+        let mut markers = self.timeline.active(markers);
+        markers.retain(|marker| self.reach == Reach::Inside || !looks_inside(marker));
         let mut errors: Vec<_> =
             markers.iter().filter_map(|marker| self.apply_one(marker, schema, membership).err()).collect();
         // Last, because a later marker may change the type.

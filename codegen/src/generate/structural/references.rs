@@ -29,6 +29,8 @@ pub(super) struct References<'a> {
     pub depths: Vec<u8>,
     /// How often a type has been met within itself. A result that saw this grow depends on where it stands.
     repeats: usize,
+    /// For each type that was left out at its `max_depth`, how many were open.
+    cuts: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +54,15 @@ impl<'a> References<'a> {
             }
         }
         references
+    }
+
+    pub fn cuts(&self) -> usize {
+        self.cuts.len()
+    }
+
+    /// Whether the type that is being lowered has left one out, since there were this many `cuts`.
+    pub fn has_cut_since(&self, cuts: usize) -> bool {
+        self.cuts.iter().skip(cuts).any(|open| *open == self.open.len())
     }
 
     /// Whether the descriptions here are Kubernetes' own, and no doc comments.
@@ -103,6 +114,7 @@ impl<'a> Lowering<'a> {
         references.repeats += usize::from(level > 0);
         let error = match references.depths.last() {
             Some(&depth) if level >= usize::from(depth) => {
+                references.cuts.push(references.open.len());
                 let is_object = position == Position::Members || target.schema["type"] == "object";
                 return Some(Schema { ty: is_object.then_some(Type::Object), ..anything() }.into());
             }
