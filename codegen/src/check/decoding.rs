@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Rule;
 use super::findings::{Findings, Spot};
-use crate::model::{Extra, ExtraKind, Extras};
+use crate::model::{Extra, ExtraKind, Extras, Schema};
 use crate::prose::{closest, code, literal};
 
 /// Judges the leftover keys of the object at `spot`.
@@ -33,6 +33,16 @@ pub(super) fn is_mistyped(extras: &Extras, key: &str) -> bool {
 /// Whether `key` is written as `value`, for the keys where the server tells an empty value from none.
 pub(super) fn is_written_as(extras: &Extras, key: &str, value: impl Into<Value>) -> bool {
     extras.get(key).is_some_and(|extra| extra.value == value.into())
+}
+
+/// A schema that has no errors, as the server holds it: without the keys that it drops or takes for absent.
+pub(super) fn without_extras(schema: &Schema) -> Schema {
+    let mut schema = schema.clone();
+    schema.visit_mut(&mut |node| {
+        node.extras.0.clear();
+        node.rules.iter_mut().for_each(|rule| rule.extras.0.clear());
+    });
+    schema
 }
 
 pub(super) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {

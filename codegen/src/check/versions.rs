@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::findings::{Findings, Spot};
 use super::{Rule, columns, decoding, names, schema};
 use crate::format::name::is_dns_1035_label;
-use crate::model::{Schema, Spec, Version};
+use crate::model::{Spec, Version};
 use crate::pattern::Pattern;
 use crate::prose::{code, short_list};
 
@@ -47,8 +47,8 @@ fn shared_selectable_fields(versions: &[Version], spot: &Spot, findings: &mut Fi
     let selecting = versions.iter().enumerate().find(|(_, version)| !version.selectable_fields.is_empty());
     let Some((index, selecting)) = selecting.filter(|_| !others.is_empty()) else { return };
 
-    let schema = as_decoded(first);
-    let same_schemas = others.iter().all(|other| as_decoded(other) == schema);
+    let schema = first.root().map(decoding::without_extras);
+    let same_schemas = others.iter().all(|other| other.root().map(decoding::without_extras) == schema);
     let same_fields = others.iter().all(|other| selectable_paths(other).eq(selectable_paths(first)));
     let (message, remedy) = match (same_fields, same_schemas) {
         (true, false) => (
@@ -67,16 +67,6 @@ fn shared_selectable_fields(versions: &[Version], spot: &Spot, findings: &mut Fi
 
 fn selectable_paths(version: &Version) -> impl Iterator<Item = &str> {
     version.selectable_fields.iter().map(|field| field.json_path.as_str())
-}
-
-/// The schema without the keys that the server drops or takes for absent.
-fn as_decoded(version: &Version) -> Option<Schema> {
-    let mut root = version.root()?.clone();
-    root.visit_mut(&mut |node| {
-        node.extras.0.clear();
-        node.rules.iter_mut().for_each(|rule| rule.extras.0.clear());
-    });
-    Some(root)
 }
 
 fn check_version(version: &Version, spot: &Spot, findings: &mut Findings) {

@@ -11,6 +11,7 @@ use crate::check::{self, Problem, Rule, Severity};
 use crate::error::Result;
 use crate::prose::{count, printable};
 use crate::read::{self, Source};
+use crate::report::inert;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,10 +60,10 @@ impl Args {
             Format::Text => text(&problems, console.is_coloured()) + &summary(checked, refused, &problems),
             Format::Json => {
                 let problems: Vec<_> = problems.iter().map(to_json).collect();
-                format!("{:#}\n", json!({"checked": checked, "refused": refused, "problems": problems}))
+                inert::json(&format!("{:#}\n", json!({"checked": checked, "refused": refused, "problems": problems})))
             }
             Format::Github => annotation::github(&annotations()) + &summary(checked, refused, &problems),
-            Format::Sarif => annotation::sarif(&annotations(), describe),
+            Format::Sarif => inert::json(&annotation::sarif(&annotations(), describe)),
         });
         Ok(if refused == 0 { Outcome::Passed } else { Outcome::Findings })
     }

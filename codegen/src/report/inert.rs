@@ -11,7 +11,7 @@ pub(super) fn line(text: &str) -> String {
 }
 
 /// JSON that means the same and that [`line`] leaves as it is.
-pub(super) fn json(text: &str) -> String {
+pub(crate) fn json(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         let is_active = c > '~' && printable(c.encode_utf8(&mut [0; 4])).is_ascii();

@@ -7,7 +7,7 @@
 
 mod content;
 mod headline;
-mod inert;
+pub(crate) mod inert;
 mod text;
 mod witness;
 mod wrap;

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
 
 const HOW_TO_INSTALL: &str = "\
-help: install it and put its folder in KUBEBUILDER_ASSETS or PATH. For the server and its clients:
+help: install it, as .ci/run does, and put its folder in KUBEBUILDER_ASSETS or PATH. For the server and its clients:
     micromamba create -y -p DIR -c conda-forge kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd kubernetes-helm kustomize
     export KUBEBUILDER_ASSETS=DIR/bin";
 

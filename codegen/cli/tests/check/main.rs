@@ -90,7 +90,7 @@ fn names_cannot_drive_a_terminal_or_a_runner() {
     crd["spec"]["versions"][0]["name"] = name.into();
     let sandbox = Sandbox::new();
     sandbox.write_json("crd.json", &crd);
-    for format in ["text", "github"] {
+    for format in ["text", "json", "github", "sarif"] {
         let run = sandbox.run(&["check", "crd.json", "--format", format]).exits(1).prints("stop-commands");
         assert!(!run.stdout.contains("\n::stop") && !run.stdout.contains('\u{1b}'), "{}", run.stdout);
         assert!(format == "github" || !run.stdout.contains("##["), "{}", run.stdout);

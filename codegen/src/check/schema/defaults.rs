@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::site::{Edge, Site};
 use crate::cel::Budget;
-use crate::check::Rule;
 use crate::check::findings::Findings;
+use crate::check::{Rule, decoding};
 use crate::model::{Schema, Type};
 use crate::prose::{code, literal};
 use crate::validate::{Checker, Finding, Outcome};
@@ -53,10 +53,8 @@ pub(super) fn value(site: &Site, budget: &mut Budget, findings: &mut Findings) {
 }
 
 fn judge(site: &Site, default: &Value, budget: &mut Budget) -> Outcome {
-    if site.is_root() {
-        return Checker::new(&Schema { embedded_resource: true, ..site.node.clone() }).admit_default(default, budget);
-    }
-    Checker::new(site.node).admit_default(default, budget)
+    let node = Schema { embedded_resource: site.is_resource(), ..decoding::without_extras(site.node) };
+    Checker::new(&node).admit_default(default, budget)
 }
 
 /// A resource that has the default in its place, if that place is within a standard field.
