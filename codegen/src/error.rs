@@ -1,5 +1,6 @@
 //! The one error type: why something could not be done, where, and what to do about it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fmt, io};
 
@@ -59,6 +60,13 @@ impl Error {
     pub(crate) fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
         let faults: Vec<_> = errors.into_iter().flat_map(|error| error.faults).collect();
         if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
+    }
+
+    /// Keeps the first of the faults that read alike: a type's are met once for each CRD and release that holds it.
+    pub(crate) fn distinct(mut self) -> Self {
+        let mut seen = BTreeSet::new();
+        self.faults.retain(|fault| seen.insert(fault.to_string()));
+        self
     }
 
     pub(crate) fn faults(&self) -> &[Fault] {

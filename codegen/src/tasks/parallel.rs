@@ -1,6 +1,5 @@
 //! Spreading releases over the cores.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
@@ -30,12 +29,7 @@ pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> 
     });
     done.sort_by_key(|(index, _)| *index);
 
-    let (mut results, mut errors, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for (_, result) in done {
-        match result {
-            Ok(result) => results.push(result),
-            Err(error) => errors.extend(seen.insert(error.to_string()).then_some(error)),
-        }
-    }
-    Error::all(errors).map(|()| results)
+    let mut errors = Vec::new();
+    let results = done.into_iter().filter_map(|(_, result)| result.map_err(|error| errors.push(error)).ok()).collect();
+    Error::all(errors).map(|()| results).map_err(Error::distinct)
 }
