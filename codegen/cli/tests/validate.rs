@@ -187,6 +187,8 @@ fn the_deepest_resource_that_can_be_read_is_judged() {
 fn a_resource_cannot_command_a_terminal_or_a_runner() {
     let sandbox = sandbox();
     sandbox.write("a.yaml", widget(r#"name: "\e[2J""#, r###""\n::error::x ##[error]": 1"###));
-    let text = validate(&sandbox, &["a.yaml"]).exits(1).stdout;
-    assert!(!text.contains('\x1b') && !text.contains("\n::") && !text.contains("##["), "{text}");
+    for format in ["text", "json", "sarif"] {
+        let text = validate(&sandbox, &["a.yaml", "--format", format]).exits(1).stdout;
+        assert!(!text.contains('\x1b') && !text.contains("\n::") && !text.contains("##["), "{text}");
+    }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::prose::printable;
 
 /// One line of output. GitHub's runner obeys a line that starts with `::` or holds `##[`.
-pub(super) fn line(text: &str) -> String {
+pub(crate) fn line(text: &str) -> String {
     let text = text.split('\t').map(printable).collect::<Vec<_>>().join("\t").replace("##[", "##\\[");
     if text.trim_start().starts_with("::") { text.replacen("::", "\\::", 1) } else { text }
 }

@@ -96,7 +96,7 @@ impl Runner<'_> {
         past: Past,
         at: &Trail,
     ) -> ControlFlow<()> {
-        match rule.evaluate(node.schema, value, past.own.map(|prior| prior.old), &mut self.budget) {
+        match rule.evaluate(node.schema, value, past.own.map(|prior| prior.old), self.budget) {
             Verdict::Pass => {}
             Verdict::Fail { message } if !rule.uses_old_self() && past.nearest.is_some_and(Prior::is_unchanged) => {
                 self.outcome.ratcheted.push(failure(rule, cause, message, at));

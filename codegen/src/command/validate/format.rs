@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::report::{Remark, Report, Severity, Topic};
 use super::summary::Summary;
 use crate::annotation::{self, Annotation, Level, RuleText};
-use crate::prose::printable;
+use crate::report::inert;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -69,9 +69,11 @@ impl Style {
         let annotations = remarks.clone().map(|remark| annotation(report, remark));
         match self.format {
             Format::Text => remarks.map(|remark| self.line(report, remark)).collect(),
-            Format::Json => vec![json(report)],
+            Format::Json => vec![inert::json(&json(report))],
             Format::Github => annotations.map(|annotation| annotation::github(&[annotation])).collect(),
-            Format::Sarif => annotations.map(|annotation| annotation::sarif_result(&annotation).to_string()).collect(),
+            Format::Sarif => {
+                annotations.map(|annotation| inert::json(&annotation::sarif_result(&annotation).to_string())).collect()
+            }
         }
     }
 
@@ -84,7 +86,7 @@ impl Style {
         };
         let style = if self.is_coloured { colour.on_default().bold() } else { anstyle::Style::new() };
         let (place, text) = (remark.origin.to_string(), format!("{}: {}", report.title(), sentence(remark)));
-        format!("{}: {style}{label}{style:#}: {}\n", inert(&place), inert(&text))
+        format!("{}: {style}{label}{style:#}: {}\n", inert::line(&place), inert::line(&text))
     }
 }
 
@@ -102,7 +104,7 @@ impl Printer {
     pub fn finish(self, summary: &Summary) -> String {
         let opening = self.opening().filter(|_| self.is_empty).unwrap_or_default();
         match self.format {
-            Format::Text | Format::Github => format!("{}\n", inert(&summary.to_string())),
+            Format::Text | Format::Github => format!("{}\n", inert::line(&summary.to_string())),
             Format::Json => format!("{opening}\n],\"summary\":{}}}\n", summary.to_json()),
             Format::Sarif => {
                 let text = |meaning: &str| RuleText { summary: meaning.to_owned(), help: meaning.to_owned() };
@@ -123,12 +125,6 @@ impl Printer {
 
 fn sentence(remark: &Remark) -> String {
     if remark.field.is_empty() { remark.message.clone() } else { format!("{}: {}", remark.field, remark.message) }
-}
-
-/// Text that neither a terminal nor a CI runner takes for a command.
-fn inert(text: &str) -> String {
-    let text = printable(text).replace("##[", "##\\[");
-    if text.trim_start().starts_with("::") { format!("\\{text}") } else { text }
 }
 
 fn annotation(report: &Report, remark: &Remark) -> Annotation {

@@ -13,7 +13,7 @@ use super::number::{self, Bound};
 use super::outcome::{Cause, Outcome};
 use super::prior::{Prior, is_type_field};
 use super::trail::Trail;
-use crate::model::{Additional, ExtraKind, Schema};
+use crate::model::{Additional, Extra, ExtraKind, Schema};
 use crate::prose::{code, count};
 
 /// What is being judged. The server reads a schema a little differently for each.
@@ -42,6 +42,16 @@ pub(super) fn judge(
     into: &mut Outcome,
 ) {
     Judge { subject, outcome: into, visits: 0, depth: 0 }.ratchet(node, value, prior, at);
+}
+
+/// The server drops a keyword that it does not know, and takes some blank ones for absent.
+fn is_ignored(extra: &Extra) -> bool {
+    match (extra.key.as_str(), &extra.value) {
+        (_, Value::Null) => true,
+        ("id" | "$schema" | "type", Value::String(text)) => text.is_empty(),
+        ("definitions" | "patternProperties", Value::Object(entries)) => entries.is_empty(),
+        _ => matches!(extra.kind, ExtraKind::Unknown { .. }),
+    }
 }
 
 impl Judge<'_> {
@@ -74,7 +84,7 @@ impl Judge<'_> {
             origin: _, title: _, description: _, example: _, external_docs: _, map_type: _,
         } = node.schema;
         self.visits += 1;
-        for extra in extras.meaningful().filter(|extra| !matches!(extra.kind, ExtraKind::Unknown { .. })) {
+        for extra in extras.meaningful().filter(|extra| !is_ignored(extra)) {
             let reason = format!("the schema has a {} that no server accepts; run `crdsmith check`", code(&extra.key));
             self.outcome.give_up(trail, Cause::Schema, reason);
         }
