@@ -18,6 +18,7 @@ use super::status::ApplicationStatus;
 #[crd(column(name = "Health Status", path = ".status.health.status"))]
 #[crd(column(name = "Revision", path = ".status.sync.revision", priority = 10))]
 #[crd(column(name = "Project", path = ".spec.project", priority = 10))]
+#[allow(clippy::duplicated_attributes, reason = "two columns have one priority")]
 pub struct Application {
     pub metadata: ObjectMeta,
     pub spec: ApplicationSpec,
