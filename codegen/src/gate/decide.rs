@@ -35,6 +35,9 @@ pub(crate) enum Relief<'a> {
     Unaffected,
 }
 
+/// Some places of a change, with the index of each.
+type Places<'c> = Vec<(usize, &'c Place)>;
+
 struct Judge<'a, 'b> {
     config: &'a Config,
     /// With the position of each in the file.
@@ -108,7 +111,7 @@ impl<'a, 'b> Judge<'a, 'b> {
     }
 
     /// What the waivers accept, and the places that remain.
-    fn waive<'c>(&mut self, change: &'c Change) -> (Vec<(Relief<'a>, usize)>, Vec<(usize, &'c Place)>) {
+    fn waive<'c>(&mut self, change: &'c Change) -> (Vec<(Relief<'a>, usize)>, Places<'c>) {
         let mut remaining: Vec<_> = change.places.iter().enumerate().collect();
         let mut reliefs = Vec::new();
         for &(position, waiver) in self.waivers.get(&RuleId(change.rule.id())).into_iter().flatten() {

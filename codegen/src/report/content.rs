@@ -134,6 +134,14 @@ impl<'a> Group<'a> {
         first.notes.iter().filter(is_shared).map(String::as_str).collect()
     }
 
+    /// The verdict on a rollback, with its reason where the bare word would alarm the reader of a safe upgrade.
+    pub fn rollback_text(&self) -> &'static str {
+        match (self.rule, self.rollback) {
+            (Rule::FieldAdded, Verdict::Breaking) => "breaking, as it prunes what is new",
+            (_, rollback) => rollback.as_str(),
+        }
+    }
+
     pub fn own_notes<'e>(&self, entry: &'e Entry) -> impl Iterator<Item = &'e String> {
         entry.notes.iter().filter(|note| !self.notes.contains(&note.as_str()))
     }

@@ -99,11 +99,11 @@ impl Page {
             _ => None,
         };
         let of_all =
-            shared(shown).filter(|home| runs.len() == 1 && home.len() < WIDTH / 3 && most >= group.entries.len());
+            shared(shown).filter(|home| runs.len() == 1 && home.len() < WIDTH / 4 && most >= group.entries.len());
         let verdict = (self.paint)(Tone::Verdict(group.verdict), &format!("{}:", group.verdict));
         let rule = (self.paint)(Tone::Strong, group.rule.id());
         let home = of_all.as_ref().map(|home| format!(" {home}")).unwrap_or_default();
-        self.line(&format!("\n{verdict} {rule}{home} (rollback: {})", group.rollback));
+        self.line(&format!("\n{verdict} {rule}{home} (rollback: {})", group.rollback_text()));
         for run in runs {
             let of_run = shared(run);
             if let Some(home) = of_run.as_ref().filter(|_| of_all.is_none()) {
@@ -231,7 +231,8 @@ fn has_witness(entry: &Entry) -> bool {
 /// All changes that have a witness if they are few, and otherwise one from each of the first groups.
 fn witnessed(groups: &[Group], length: Length) -> BTreeSet<usize> {
     let in_group = |group: &Group| {
-        group.entries.iter().filter(|(_, entry)| has_witness(entry)).map(|(index, _)| *index).collect::<Vec<_>>()
+        let is_telling = |entry: &Entry| has_witness(entry) && (length == Length::Full || !entry.repeats_steps);
+        group.entries.iter().filter(|(_, entry)| is_telling(entry)).map(|(index, _)| *index).collect::<Vec<_>>()
     };
     let (by_group, most) = (groups.iter().map(in_group), length.limit(MOST_EXAMPLES));
     let all: BTreeSet<_> = by_group.clone().flatten().collect();

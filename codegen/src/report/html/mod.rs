@@ -76,7 +76,7 @@ fn group(group: &Group, filters: &Filters) -> String {
         articles +=
             &format!("<article id=\"change-{index}\" {}>{}</article>\n", tags.attribute(), article(group, entry));
     }
-    let Group { verdict, rollback, rule, .. } = group;
+    let (Group { verdict, rule, .. }, rollback) = (group, group.rollback_text());
     let notes: String = group.notes.iter().map(|note| format!("<p class=\"faint\">{}</p>\n", inline(note))).collect();
     let heading = format!("<span class=\"badge\">{verdict}</span> {} <small>rollback: {rollback}</small>", rule.id());
     format!("<section class=\"{verdict}\" {}><h3>{heading}</h3>\n{notes}{articles}</section>\n", all_tags.attribute())

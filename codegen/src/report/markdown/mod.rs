@@ -64,7 +64,7 @@ fn mark(verdict: Verdict) -> &'static str {
 }
 
 fn listing(group: &Group, part: Part, percent: usize, budget: &mut Budget) -> Listing {
-    let Group { verdict, rollback, rule, .. } = group;
+    let (Group { verdict, rule, .. }, rollback) = (group, group.rollback_text());
     let heading = format!("### {} {verdict}: `{}` (rollback: {rollback})\n\n", mark(*verdict), rule.id());
     let notes: String = group.notes.iter().map(|note| format!("{}\n\n", inline(note))).collect();
     let mut items = Vec::new();
