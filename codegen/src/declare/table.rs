@@ -100,11 +100,12 @@ pub enum Marker {
     KubeCompatible,
 }
 
+/// Completes "… one of these fields is set".
 #[derive(Clone, Copy)]
 pub enum Choice {
-    ExactlyOne,
-    AtMostOne,
-    AtLeastOne,
+    Exactly,
+    AtMost,
+    AtLeast,
 }
 
 #[derive(Clone, Copy)]

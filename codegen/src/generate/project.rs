@@ -146,7 +146,7 @@ impl Project {
                 Err(error) => errors.push(error),
             }
         }
-        Error::all(errors).map_err(distinct).map(|()| Generated { definitions, warnings })
+        Error::all(errors).map_err(Error::distinct).map(|()| Generated { definitions, warnings })
     }
 
     fn repeated_releases(&self) -> Vec<Error> {
@@ -180,15 +180,6 @@ pub(super) fn check(definition: &Definition) -> Result<Vec<Warning>> {
         problem.remedy.into_iter().fold(error, Error::remedy)
     }))?;
     Ok(warnings.iter().map(|problem| Warning(problem.to_string())).collect())
-}
-
-/// A type is met once for each CRD that holds it, and so are its faults.
-pub(super) fn distinct(error: Error) -> Error {
-    let mut seen = BTreeSet::new();
-    let faults = error.faults().iter().filter(|fault| seen.insert(fault.to_string()));
-    let errors =
-        faults.map(|fault| fault.remedy.iter().fold(Error::new(&fault.cause).at(&fault.origin), Error::remedy));
-    Error::all(errors).err().unwrap_or(error)
 }
 
 impl Warning {

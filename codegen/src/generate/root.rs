@@ -37,7 +37,7 @@ impl Root {
 
     pub fn definition(self) -> Result<Definition> {
         let definition =
-            assemble::definition(&[self], &Timeline::default(), Names::Unknown).map_err(project::distinct)?;
+            assemble::definition(&[self], &Timeline::default(), Names::Unknown).map_err(Error::distinct)?;
         project::check(&definition).map(|_warnings| definition)
     }
 

@@ -29,9 +29,9 @@ fn variant(effect: &Effect, serde_default: Option<&TokenStream>) -> Option<Token
         Effect::Rule(rule) => (quote!(Rule), vec![json(rule)]),
         Effect::Choice(choice, fields) => {
             let choice = match choice {
-                Choice::ExactlyOne => quote!(ExactlyOne),
-                Choice::AtMostOne => quote!(AtMostOne),
-                Choice::AtLeastOne => quote!(AtLeastOne),
+                Choice::Exactly => quote!(Exactly),
+                Choice::AtMost => quote!(AtMost),
+                Choice::AtLeast => quote!(AtLeast),
             };
             (quote!(Choice), vec![quote!(__crd::Choice::#choice), json(fields)])
         }

@@ -49,11 +49,12 @@ pub enum Effect {
     Nothing,
 }
 
+/// Completes "… one of these fields is set".
 #[derive(Clone, Copy)]
 pub enum Choice {
-    ExactlyOne,
-    AtMostOne,
-    AtLeastOne,
+    Exactly,
+    AtMost,
+    AtLeast,
 }
 
 #[derive(Clone, Copy)]

@@ -27,9 +27,9 @@ pub(super) fn add(object: &mut Schema, choice: Choice, fields: &[String], origin
     };
     let count = tests.iter().map(|test| format!("({test} ? 1 : 0)")).collect::<Vec<_>>().join(" + ");
     let (rule, how_many) = match choice {
-        Choice::ExactlyOne => (format!("{count} == 1"), "exactly one of these must be set"),
-        Choice::AtMostOne => (format!("{count} <= 1"), "at most one of these may be set"),
-        Choice::AtLeastOne => (tests.join(" || "), "at least one of these must be set"),
+        Choice::Exactly => (format!("{count} == 1"), "exactly one of these must be set"),
+        Choice::AtMost => (format!("{count} <= 1"), "at most one of these may be set"),
+        Choice::AtLeast => (tests.join(" || "), "at least one of these must be set"),
     };
     let message = Some(format!("{how_many}: {}", fields.join(", ")));
     let mut rule = CelRule { origin: origin.clone(), rule, message, ..CelRule::default() };
@@ -46,9 +46,9 @@ fn validation(object: &Schema, choice: Choice, fields: &[String]) -> Schema {
     let mut each: Vec<_> = fields.iter().map(is_set).collect();
     let any = Schema { any_of: each.clone(), ..Schema::default() };
     match choice {
-        Choice::AtLeastOne => return any,
-        Choice::AtMostOne => each.push(Schema { not: Some(Box::new(any)), ..Schema::default() }),
-        Choice::ExactlyOne => {}
+        Choice::AtLeast => return any,
+        Choice::AtMost => each.push(Schema { not: Some(Box::new(any)), ..Schema::default() }),
+        Choice::Exactly => {}
     }
     Schema { one_of: each, ..Schema::default() }
 }
