@@ -43,7 +43,7 @@ rules! {
     ListType "list-type" Error "List and map types fit their nodes, and list keys are always present."
     Pattern "pattern" Error "A pattern is valid in Go's RE2 dialect."
     Default "default" Error "A default has no unknown fields and passes its own schema and rules."
-    CelRule "cel-rule" Error "A rule's text, message, reason and field path are well-formed."
+    CelEntry "cel-rule" Error "A rule's text, message, reason and field path are well-formed."
     CelCompile "cel-compile" Error "Rules and message expressions parse and type-check against the schema."
     CelOldSelf "cel-old-self" Error "`oldSelf` is used only where the server can pair old and new values."
     CelCost "cel-cost" Error "The estimated cost of each rule, and of all rules of a schema, is within the budget."

@@ -74,12 +74,12 @@ pub(super) fn wording(site: &Site, findings: &mut Findings) {
             ("fieldPath", "must be one line", field_path.as_deref().is_some_and(has_lines)),
         ];
         for (key, fault, _) in faults.into_iter().filter(|&(_, _, is_found)| is_found) {
-            findings.report(Rule::CelRule, at.key(key), format!("`{key}` {fault}"));
+            findings.report(Rule::CelEntry, at.key(key), format!("`{key}` {fault}"));
         }
         let empty = decoding::is_written_as(extras, "reason", "").then_some("");
         if let Some(reason) = reason.as_deref().or(empty).filter(|reason| !REASONS.contains(reason)) {
             findings
-                .report(Rule::CelRule, at.key("reason"), format!("a rule cannot have the reason {}", code(reason)))
+                .report(Rule::CelEntry, at.key("reason"), format!("a rule cannot have the reason {}", code(reason)))
                 .help(format!("the reasons are {}", list(REASONS)));
         }
     }
@@ -122,7 +122,7 @@ fn report(at: &RuleSite, error: &CompileError, findings: &mut Findings) {
     let (rule, key) = match error.part {
         Part::Rule | Part::Node => (Rule::CelCompile, "rule"),
         Part::MessageExpression => (Rule::CelCompile, "messageExpression"),
-        Part::FieldPath => (Rule::CelRule, "fieldPath"),
+        Part::FieldPath => (Rule::CelEntry, "fieldPath"),
     };
     findings.report(rule, at.key(key), format!("in `{key}`: {}", error.message));
 }
