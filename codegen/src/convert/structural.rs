@@ -120,7 +120,8 @@ impl Repairs<'_> {
             self.report(node, path, "added `items` that accept and store any value");
         }
         if std::mem::take(&mut node.unique_items) {
-            let item_type = node.items.as_ref().and_then(|items| items.ty);
+            let item_type = node.items.as_ref().filter(|items| !items.nullable).and_then(|items| items.ty);
+            let item_type = item_type.filter(|_| node.ty == Some(Type::Array));
             if node.list_type.is_none() && item_type.is_some_and(|ty| !matches!(ty, Type::Object | Type::Array)) {
                 node.list_type = Some(ListType::Set);
                 self.report(node, path, "replaced `uniqueItems` with `x-kubernetes-list-type: set`");

@@ -3,13 +3,12 @@
 use serde_json::Number;
 
 use super::syntax::{Ty, Use};
+use crate::generate::QUANTITY_PATTERN;
 use crate::model::{Schema, Type};
 
 pub(super) const JSON: Ty = Ty::Foreign("Value", &[Use::Value]);
 pub(super) const JSON_OBJECT: Ty = Ty::Foreign("Map<String, Value>", &[Use::Map, Use::Value]);
 pub(super) const TIME: &str = "meta_v1::Time";
-
-const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
 /// Integer types that imply bounds, each with its format.
 const BOUNDED: [(&str, &str, i64, i64); 5] = [

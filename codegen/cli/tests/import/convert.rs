@@ -97,5 +97,6 @@ fn going_back_names_each_loss_and_loses_nothing_else() {
     assert!(kilns.contains("JSONPath: .spec.fuel") && kilns.contains("webhookClientConfig:"), "{kilns}");
 
     let changes = sandbox.run(&["diff", "workshop.yaml", "old", "--format", "json"]).json();
-    assert_eq!(changes["changes"].as_array().unwrap().len(), down.stderr.matches("lost").count(), "{changes:#}");
+    let rules: Vec<_> = changes["changes"].as_array().unwrap().iter().map(|change| &change["rule"]).collect();
+    assert_eq!(rules, ["selectable-field-removed", "crd-api-changed", "default-removed", "rule-loosened"]);
 }

@@ -88,6 +88,11 @@ fn common_keywords(shape: &Shape) -> Keywords {
 
 /// Drops what a CRD may say and OpenAPI may not.
 fn tidy(schema: &mut Keywords) {
+    for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
+        if !schema.contains_key(bound) {
+            schema.remove(flag);
+        }
+    }
     schema.retain(|keyword, value| match keyword.as_str() {
         "externalDocs" => value.get("url").is_some(),
         _ => !value.is_null(),
