@@ -90,8 +90,8 @@ fn openapi_components_resolve_and_validate() {
     let document = sandbox.run(&["convert", "workshop.yaml", "hostile.yaml", "--to", "openapi"]).exits(0).json();
     // OpenAPI 3.0's schemas are draft 4's, with additions that a validator passes over.
     let component = |name: &str| validator(document.clone(), &format!("/components/schemas/{name}"), boon::Draft::V4);
-    for name in document["components"]["schemas"].as_object().unwrap().keys() {
-        assert!(!component(name)(&json!("text")), "{name}");
+    for (name, schema) in document["components"]["schemas"].as_object().unwrap() {
+        assert_eq!(component(name)(&json!("text")), schema["type"].is_null(), "{name}");
     }
     let accepts = component("Kiln");
     assert!(accepts(&kiln(json!({"fuel": "gas", "steps": [{"name": "a", "hold": "1h"}], "sensor": {"host": "b"}}))));
