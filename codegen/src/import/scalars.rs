@@ -35,9 +35,6 @@ pub(super) fn choose(node: &Schema) -> (Ty, Schema) {
         (Some(Type::String), Some("date-time")) if is_free => {
             (Ty::Foreign(TIME, &[Use::MetaV1]), formatted(Type::String, "date-time"))
         }
-        (Some(Type::String), Some("byte")) => {
-            (Ty::Foreign("k8s_openapi::ByteString", &[]), formatted(Type::String, "byte"))
-        }
         (Some(Type::String), _) => (Ty::Foreign("String", &[]), Schema::of_type(Type::String)),
         (Some(Type::Integer), _) => integer(node),
         (Some(Type::Number), _) => (Ty::Foreign("f64", &[]), formatted(Type::Number, "double")),

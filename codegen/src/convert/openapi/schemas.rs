@@ -1,6 +1,6 @@
 //! The schemas of the document: a component for each struct, and references where the CRDs repeat it.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::reference;
@@ -95,8 +95,26 @@ fn tidy(schema: &mut Keywords) {
     }
     schema.retain(|keyword, value| match keyword.as_str() {
         "externalDocs" => value.get("url").is_some(),
+        "enum" | "required" => value != &json!([]),
         _ => !value.is_null(),
     });
+    for (keyword, value) in schema {
+        match (keyword.as_str(), value) {
+            ("enum" | "required", Value::Array(values)) => {
+                let mut seen = HashSet::default();
+                values.retain(|value| seen.insert(value.to_string()));
+            }
+            // Only branches have children yet.
+            ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => {
+                branches.iter_mut().filter_map(Value::as_object_mut).for_each(tidy);
+            }
+            ("properties", Value::Object(fields)) => {
+                fields.values_mut().filter_map(Value::as_object_mut).for_each(tidy)
+            }
+            ("items" | "not", Value::Object(below)) => tidy(below),
+            _ => {}
+        }
+    }
 }
 
 fn describe(schema: &mut Keywords, description: Option<&str>) {
