@@ -52,7 +52,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn variable(&self, slot: usize) -> Outcome<'a> {
+    fn variable(&mut self, slot: usize) -> Outcome<'a> {
+        if let Some((_, cost)) = self.unpaid.iter_mut().find(|(unpaid, _)| *unpaid == slot) {
+            let cost = std::mem::take(cost);
+            self.charge(cost)?;
+        }
         let value = self.globals.get(slot).or_else(|| self.variables.get(slot - GLOBALS));
         value.cloned().unwrap_or(Val::Null).valid()
     }

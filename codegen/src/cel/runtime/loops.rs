@@ -6,6 +6,7 @@ use super::plan::Loop;
 use super::{Fault, MAX_WEIGHT, Outcome, Val};
 use crate::cel::cost::NEW_LIST;
 use crate::cel::syntax::MacroKind;
+use crate::cel::typing::GLOBALS;
 
 /// What a loop has gathered so far.
 #[derive(Default)]
@@ -99,6 +100,9 @@ impl<'a> Machine<'a> {
         if !filter.map_or(Ok(true), |filter| self.test(filter))? {
             return Ok(());
         }
+        if it.kind == MacroKind::TransformMap && gathered.error.is_some() {
+            return self.charge(1);
+        }
         self.charge(match it.kind {
             MacroKind::Filter => NEW_LIST + 3,
             MacroKind::Map if it.body.as_constant().is_none() => NEW_LIST + 2,
@@ -118,7 +122,7 @@ impl<'a> Machine<'a> {
         self.variables.iter().nth_back(back).cloned().unwrap_or(Val::Null).valid()
     }
 
-    /// The server evaluates the target once to test it, and again for its value.
+    /// The server evaluates the target once to test it, and again if its value is read.
     fn unwrap_into(&mut self, it: &'a Loop) -> Outcome<'a> {
         let before = self.cost;
         self.charge(1)?;
@@ -127,9 +131,12 @@ impl<'a> Machine<'a> {
             Val::Optional(None) => return self.charge(1).map(|()| Val::Optional(None)),
             other => return Err(Fault::unfit("`optMap`", &[&other])),
         };
-        self.charge(self.cost.saturating_sub(before) + u64::from(it.kind == MacroKind::OptMap))?;
+        let again = self.cost.saturating_sub(before);
+        self.charge((it.kind == MacroKind::OptMap).into())?;
+        self.unpaid.push((GLOBALS + self.variables.len(), again));
         self.variables.push(value);
         let result = self.evaluate(&it.body);
+        self.unpaid.pop();
         self.variables.pop();
         result.map(|result| if it.kind == MacroKind::OptMap { Val::optional(Some(result)) } else { result })
     }

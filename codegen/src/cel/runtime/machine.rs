@@ -17,13 +17,15 @@ pub(super) struct Machine<'a> {
     pub globals: [Val<'a>; 2],
     /// Those of macros, outermost first.
     pub variables: Vec<Val<'a>>,
+    /// The slots of variables that are paid for when they are first read, and their cost.
+    pub unpaid: Vec<(usize, u64)>,
     pub cost: u64,
     work: u64,
 }
 
 /// The value of `program`, and what it cost.
 pub(in crate::cel) fn run<'a>(program: &'a Op, this: Val<'a>, old: Val<'a>) -> (Outcome<'a>, u64) {
-    let mut machine = Machine { globals: [this, old], variables: Vec::new(), cost: 0, work: 0 };
+    let mut machine = Machine { globals: [this, old], variables: Vec::new(), unpaid: Vec::new(), cost: 0, work: 0 };
     (machine.evaluate(program), machine.cost)
 }
 
