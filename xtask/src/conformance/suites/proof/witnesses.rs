@@ -31,6 +31,8 @@ struct Survey<'a> {
     upgrades: Vec<Upgrade>,
     /// For each write of each upgrade, the change that it is the witness of.
     claims: Vec<Vec<Value>>,
+    /// The pairs whose NEW the server refuses.
+    refused: Vec<String>,
 }
 
 pub fn of_fixtures(context: &Context) -> Result<String> {
@@ -81,12 +83,18 @@ pub fn of_releases(context: &Context, upstream: &Path) -> Result<String> {
 impl<'a> Survey<'a> {
     fn new(context: &'a Context) -> Result<Self> {
         let binary = programs::build("crdsmith")?;
-        Ok(Self { context, binary, changes: Vec::new(), upgrades: Vec::new(), claims: Vec::new() })
+        Ok(Self { context, binary, changes: Vec::new(), upgrades: Vec::new(), claims: Vec::new(), refused: Vec::new() })
     }
 
     fn both_ways(&mut self, Pair { label, old, new }: Pair) -> Result<()> {
         let (old_crds, new_crds) = (self.installable(&old)?, self.installable(&new)?);
-        self.add(&label, self.report(&old, &new)?, &old_crds, &new_crds)?;
+        let upgrade = self.report(&old, &new)?;
+        // A CRD that cannot be installed takes no writes, in either direction.
+        if upgrade.iter().any(|change| change["rule"] == "crd-refused") {
+            self.refused.push(label);
+            return Ok(());
+        }
+        self.add(&label, upgrade, &old_crds, &new_crds)?;
         self.add(&format!("{label}, rolled back"), self.report(&new, &old)?, &new_crds, &old_crds)
     }
 
@@ -163,7 +171,7 @@ impl<'a> Survey<'a> {
                 tally.expect(is_kept && is_as_said, describe);
             }
         }
-        tally.finish("witnesses confirmed")
+        tally.finish(&format!("witnesses confirmed, leaving out pairs with a refused CRD: {:?}", self.refused))
     }
 }
 
