@@ -86,11 +86,12 @@ fn each_of_several_changes_gets_a_witness_that_only_it_refuses() {
     let changes = changes(&widgets(yaml(old)), &widgets(yaml(new)));
     let found: Vec<_> = changes.into_iter().map(|change| (change["rule"].clone(), shown_by(change))).collect();
     let expected = json!([
+        ["field-removed", {"name": "a", "gone": "example"}],
+        // The server stops at the length, and never gets to the pattern.
+        ["length-tightened", {"name": "example"}],
+        ["pattern-tightened", {"name": "b"}],
         ["rule-tightened", {"name": "aa"}],
         ["rule-tightened", {"name": "aaa"}],
-        ["field-removed", {"name": "a", "gone": "example"}],
-        ["length-tightened", {"name": "aaaa"}],
-        ["pattern-tightened", {"name": "b"}],
     ]);
     assert_eq!(json!(found), expected);
 }
