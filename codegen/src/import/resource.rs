@@ -82,9 +82,20 @@ fn version_markers(version: &Version) -> Vec<Marker> {
     }
     let paths: Vec<_> = selectable_fields.iter().map(|field| field.json_path.clone()).collect();
     markers.extend(list("selectable_fields", &paths));
-    markers.extend(columns.iter().map(column_marker));
+    if columns.iter().all(|column| column.extras.0.is_empty()) {
+        markers.extend(columns.iter().map(column_marker));
+    } else {
+        raw_version.extend(written(version, "additionalPrinterColumns"));
+    }
     markers.extend((!raw_version.is_empty()).then(|| Marker::set("extend_version", raw_version)));
     markers
+}
+
+/// One key of a version, as the CRD spells it.
+fn written(version: &Version, key: &str) -> Option<(String, Value)> {
+    let mut alone = Definition::default();
+    alone.spec.versions.push(Version { schema: None, ..version.clone() });
+    Some((key.to_owned(), alone.to_json()["spec"]["versions"][0].get(key)?.clone()))
 }
 
 fn column_marker(column: &Column) -> Marker {

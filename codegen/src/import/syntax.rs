@@ -55,7 +55,7 @@ pub(super) struct Attributes {
     pub docs: Vec<String>,
     pub crd: Vec<Marker>,
     pub serde: Vec<Marker>,
-    pub allowed_lint: Option<&'static str>,
+    pub allowed_lints: Vec<&'static str>,
 }
 
 /// One argument of an attribute.
@@ -113,6 +113,16 @@ impl Item {
 }
 
 impl Ty {
+    /// Whether clippy finds the type too complex: it adds up the depths of all that a type names.
+    pub fn is_complex(&self) -> bool {
+        let weight = |(ty, depth): (&Self, usize)| match ty {
+            Self::Map(_) => depth + (depth + 1),
+            Self::Foreign(_, [Use::Map, ..]) => depth + 2 * (depth + 1),
+            Self::Foreign(..) | Self::Item(_) | Self::Option(_) | Self::Vec(_) => depth,
+        };
+        self.layers().zip(1..).map(weight).sum::<usize>() > 25
+    }
+
     /// This type and those within it.
     pub fn layers(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |ty| match ty {

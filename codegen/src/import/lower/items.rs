@@ -86,7 +86,9 @@ impl<'a> Lowering<'_, 'a> {
         let (crd, keywords) = own_markers(shape, keywords(&Schema { allowed, ..Schema::of_type(Type::String) }));
         let attributes = Attributes {
             serde: rename_all.into_iter().collect(),
-            allowed_lint: identifiers::are_repetitive(&shape.name, &variants).then_some("clippy::enum_variant_names"),
+            allowed_lints: Vec::from_iter(
+                identifiers::are_repetitive(&shape.name, &variants).then_some("clippy::enum_variant_names"),
+            ),
             ..documented(shape.description, crd)
         };
         Declared {

@@ -4,7 +4,7 @@ mod items;
 mod nodes;
 mod root;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::standard::{self, Standard};
 use super::syntax::{Attributes, Body, Item, ItemId, Marker, Program, Resource, Ty};
@@ -68,6 +68,12 @@ impl Lowering<'_, '_> {
         let mut item = Item { name: name.to_owned(), rank, attributes, body, has_default: false };
         item.has_default =
             !matches!(item.body, Body::Enum(_)) && item.types().into_iter().all(|ty| self.has_default(ty));
+        if item.types().into_iter().any(Ty::is_complex) {
+            item.attributes.allowed_lints.push("clippy::type_complexity");
+        }
+        if repeat_an_option(&item.attributes.crd, "", &mut HashSet::default()) {
+            item.attributes.allowed_lints.push("clippy::duplicated_attributes");
+        }
         self.program.items.push(item);
         self.program.items.len() - 1
     }
@@ -102,4 +108,14 @@ fn documented(description: Option<&str>, mut crd: Vec<Marker>) -> Attributes {
 
 fn count_descriptions_below(node: &Schema) -> usize {
     node.children().map(|(_, child)| usize::from(child.description.is_some()) + count_descriptions_below(child)).sum()
+}
+
+/// Clippy takes two columns with `priority = 1` for one attribute written twice.
+fn repeat_an_option(markers: &[Marker], path: &str, seen: &mut HashSet<String>) -> bool {
+    markers.iter().any(|marker| match marker {
+        Marker::Word(word) => !seen.insert(format!("{path}{word}")),
+        Marker::Set(name, value) => !seen.insert(format!("{path}{name}={value}")),
+        Marker::Call(name, arguments) => repeat_an_option(arguments, &format!("{path}{name}:"), seen),
+        Marker::Text(_) => false,
+    })
 }

@@ -114,5 +114,5 @@ fn docs(out: &mut String, attributes: &Attributes, indent: usize) {
 fn markers(out: &mut String, attributes: &Attributes, indent: usize) {
     out.push_str(&attribute::all("crd", &attributes.crd, indent));
     out.push_str(&attribute::one("serde", &attributes.serde, indent));
-    out.extend(attributes.allowed_lint.map(|lint| format!("#[allow({lint})]\n")));
+    out.extend(attributes.allowed_lints.iter().map(|lint| format!("#[allow({lint})]\n")));
 }
