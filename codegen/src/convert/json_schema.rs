@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::dialect::set_go_pattern_aside;
 use crate::model::{Definition, Schema, Type};
 use crate::shapes::{Keywords, keywords};
 
@@ -54,6 +55,7 @@ fn translate(node: &Schema, role: Role) -> Value {
 
 /// The keywords that OpenAPI spells in its own way.
 fn respell(schema: &mut Keywords) {
+    set_go_pattern_aside(schema);
     for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
         if schema.remove(flag) == Some(Value::Bool(true)) {
             let bound = schema.remove(bound);

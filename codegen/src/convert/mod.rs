@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod branches;
+#[cfg(feature = "cli")]
+mod dialect;
 mod downgrade;
 #[cfg(feature = "cli")]
 mod json_schema;

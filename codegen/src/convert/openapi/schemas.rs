@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::reference;
+use crate::convert::dialect::set_go_pattern_aside;
 use crate::model::{Schema, Type};
 use crate::shapes::{Form, Keywords, Shape, ShapeId, Shapes, keywords};
 
@@ -88,6 +89,7 @@ fn common_keywords(shape: &Shape) -> Keywords {
 
 /// Drops what a CRD may say and OpenAPI may not.
 fn tidy(schema: &mut Keywords) {
+    set_go_pattern_aside(schema);
     for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
         if !schema.contains_key(bound) {
             schema.remove(flag);
