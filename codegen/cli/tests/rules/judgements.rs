@@ -102,3 +102,17 @@ fn wording_and_idle_keywords_are_no_change() {
     let reworded = "{type: object, description: New., title: T, nullable: false, properties: {}, required: []}";
     assert_eq!(diff_specs("{type: object, description: Old.}", reworded).verdict(), None);
 }
+
+#[test]
+fn a_new_variant_of_a_rust_enum_is_safe() {
+    let optional = |values: &str| format!("type: string, nullable: true, allOf: [{{enum: [{values}]}}]");
+    judge(&optional("A"), &optional("A, B"), Safe);
+    judge(&optional("A, B"), &optional("A"), Breaking);
+    let tagged = |tags: &[&str]| {
+        let branches: Vec<_> = tags.iter().map(|tag| format!("{{properties: {{tag: {{enum: [{tag}]}}}}}}")).collect();
+        let tag = format!("tag: {{type: string, enum: [{}]}}", tags.join(", "));
+        format!("type: object, required: [tag], properties: {{{tag}}}, oneOf: [{}]", branches.join(", "))
+    };
+    judge(&tagged(&["A", "B"]), &tagged(&["A", "B", "C"]), Safe);
+    judge(&tagged(&["A", "B"]), &tagged(&["A"]), Breaking);
+}

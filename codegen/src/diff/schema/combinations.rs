@@ -18,6 +18,9 @@ const MOST_COMPARED: usize = 16;
 
 pub(super) fn change(site: Site) -> Option<Finding> {
     let (old, new) = (site.old, site.new);
+    if let (Some(before), Some(after)) = (lift_enum(&old), lift_enum(&new)) {
+        return enums::change(site.between(old.with(&before), new.with(&after)));
+    }
     let differs = [
         ("allOf", old.all_of != new.all_of),
         ("anyOf", old.any_of != new.any_of),
@@ -31,6 +34,18 @@ pub(super) fn change(site: Site) -> Option<Finding> {
         _ => format!("the {keywords} of {} changed", site.subject()),
     };
     Some(Finding::directed([Rule::CombinationTightened, Rule::CombinationLoosened], site.both_ways(judge), summary))
+}
+
+/// No `enum` admits a null, so a nullable value has its `enum` under `allOf`, which the server skips for a null.
+fn lift_enum(node: &Schema) -> Option<Schema> {
+    let [branch] = &node.all_of[..] else { return None };
+    let is_only_enum = *branch == Schema { allowed: branch.allowed.clone(), ..Schema::default() };
+    (is_only_enum && node.allowed.is_empty() && node.branches().count() == 1).then(|| Schema {
+        allowed: branch.allowed.clone(),
+        all_of: Vec::new(),
+        nullable: false,
+        ..node.clone()
+    })
 }
 
 fn judge(site: Site) -> Judgement {
@@ -118,6 +133,15 @@ impl<'a> Logic<'_, 'a> {
         plain.visit_mut(&mut |below| (below.description, below.title) = (None, None));
         if plain == Schema::default() || (!node.nullable && self.is_met(&plain, node)) {
             return Formula::Constant(true);
+        }
+        // The branch of a new variant, whose tag OLD never has.
+        let is_never_met = |members: Vec<_>| members.iter().all(|member| !values::accepts(&plain, member));
+        if !node.nullable
+            && !plain.allowed.is_empty()
+            && node.is_scalar()
+            && values::members(node).is_some_and(is_never_met)
+        {
+            return Formula::Constant(false);
         }
         let known = self.atoms.len();
         let atom = self.atom(fields.to_vec(), Some(plain.to_json().to_string()));

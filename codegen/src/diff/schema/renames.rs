@@ -38,7 +38,8 @@ fn likeness((old_name, old): Field, (new_name, new): Field, is_lone: bool, shape
         return 2.0;
     }
     if describe(old) != describe(new) {
-        return 0.0;
+        // A value that becomes a list tends to get the plural of its name.
+        return if strsim::sorensen_dice(&old_name, &new_name) >= 0.85 { LIKELY } else { 0.0 };
     }
     let wording =
         old.description.as_ref().zip(new.description.as_ref()).map(|(old, new)| strsim::sorensen_dice(old, new));

@@ -26,13 +26,12 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     let subject = site.subject();
     let comparison = cel::compare(&old.rules, &new.rules);
     let dropped = spell(&comparison.dropped.iter().collect::<Vec<_>>());
-    let each_dropped =
-        by_rule(&comparison.dropped).into_iter().map(|(rule, conditions)| judge(site.reversed(), rule, &conditions));
+    let each_dropped = by_rule(&comparison.dropped).into_keys().map(|rule| judge(site.reversed(), rule));
     let rollback = each_dropped.fold(Judgement::SAFE, Judgement::worst);
 
     let mut findings = Vec::new();
     for (rule, conditions) in by_rule(&comparison.added) {
-        let upgrade = judge(site, rule, &conditions);
+        let upgrade = judge(site, rule);
         let id = if upgrade.is_safe() { Rule::RuleHarmless } else { Rule::RuleTightened };
         let summary = format!("{subject} must now meet {}", spell(&conditions));
         findings.push(Finding { cel_rule: Some(rule), ..Finding::judged(id, (upgrade, Judgement::SAFE), summary) });
@@ -57,17 +56,12 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     findings
 }
 
-/// Judges the `conditions` of NEW's rule at `index` that OLD's rules do not imply.
-fn judge(Site { old, new, .. }: Site, index: usize, conditions: &[&Condition]) -> Judgement {
+/// Judges NEW's rule at `index`.
+fn judge(Site { old, new, .. }: Site, index: usize) -> Judgement {
     let is_absent = |steps: &[Step]| is_never_set(old, new, steps);
     let Some(rule) = new.rules.get(index) else { return Judgement::SAFE };
-    let mut open: Vec<_> = conditions.iter().filter(|condition| !condition.holds_without(&is_absent)).collect();
-    if !open.is_empty() {
-        let given: Vec<_> = old.rules.iter().cloned().chain(keywords_as_rules(old)).collect();
-        let unmet = cel::compare(&given, std::slice::from_ref(rule)).added;
-        open.retain(|condition| unmet.iter().any(|other| other.text == condition.text));
-    }
-    if open.is_empty() {
+    let given: Vec<_> = old.rules.iter().cloned().chain(keywords_as_rules(old)).collect();
+    if cel::compare(&given, std::slice::from_ref(rule)).added.iter().all(|unmet| unmet.holds_without(&is_absent)) {
         return Judgement::SAFE;
     }
     let only_rule = Schema {
@@ -77,7 +71,7 @@ fn judge(Site { old, new, .. }: Site, index: usize, conditions: &[&Condition]) -
         rules: vec![rule.clone()],
         ..Schema::default()
     };
-    let is_plain = !new.types().has(Types::OBJECT) && !new.types().has(Types::ARRAY) && !cel::facts(rule).uses_old_self;
+    let is_plain = new.is_scalar() && !cel::facts(rule).uses_old_self;
     let tried = if is_plain && old.rules.is_empty() { values::by_members(old, &only_rule) } else { None };
     tried.unwrap_or_else(|| {
         Judgement::undecided("the old schema is not known to imply the rule, and no value was found that fails it")

@@ -40,6 +40,11 @@ impl<'s, 'a> Site<'s, 'a> {
         Self { old: self.new, new: self.old, is_rollback: !self.is_rollback, ..self }
     }
 
+    /// Other keywords in the same position.
+    pub fn between(self, old: View<'a>, new: View<'a>) -> Self {
+        Self { old, new, ..self }
+    }
+
     /// Asks `judge` about the upgrade and then about the rollback.
     pub fn both_ways(self, judge: impl Fn(Self) -> Judgement) -> (Judgement, Judgement) {
         (judge(self), judge(self.reversed()))

@@ -60,8 +60,7 @@ pub(super) fn judge_properties(Site { old, new, .. }: Site) -> Judgement {
     }
     let has_default = |name: &&String| new.property(name).is_some_and(|field| field.default.is_some());
     let always: BTreeSet<_> = old.required.iter().chain(new.properties.keys().filter(has_default)).collect();
-    let is_closed = matches!(old.rest(), Rest::Pruned | Rest::Refused)
-        && old.field("kind").is_none_or(|_| !old.implies_required("kind"));
+    let is_closed = matches!(old.rest(), Rest::Pruned | Rest::Refused) && !old.implies_required("kind");
     let of_fields = Lengths { min: always.len(), max: is_closed.then_some(old.properties.len()) };
     let counts = narrow(reach(old, declared), of_fields);
     values::unless_ruled_out(old, Judgement::breaking_if(!fits(counts, declared(&new))))

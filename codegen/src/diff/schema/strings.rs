@@ -17,13 +17,8 @@ use crate::model::Schema;
 use crate::prose::shorten;
 
 /// Each format on the left accepts only what the one on its right does. Hyphens in a name do not count.
-const NARROWER: [(&str, &str); 5] = [
-    ("uuid3", "uuid"),
-    ("uuid4", "uuid"),
-    ("uuid5", "uuid"),
-    ("isbn10", "isbn"),
-    ("isbn13", "isbn"),
-];
+const NARROWER: [(&str, &str); 5] =
+    [("uuid3", "uuid"), ("uuid4", "uuid"), ("uuid5", "uuid"), ("isbn10", "isbn"), ("isbn13", "isbn")];
 
 /// One change of pattern tends to recur at many places, and building automata is slow.
 #[derive(Default)]

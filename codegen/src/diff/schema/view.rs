@@ -79,6 +79,10 @@ impl<'a> View<'a> {
         View { schema, implied: self.implied, pruning: self.pruning }
     }
 
+    pub(super) fn is_scalar(self) -> bool {
+        !self.types().has(Types::OBJECT) && !self.types().has(Types::ARRAY)
+    }
+
     pub(super) fn is_root(self) -> bool {
         self.implied.is_some_and(|implied| std::ptr::eq(implied, &*ROOT))
     }
