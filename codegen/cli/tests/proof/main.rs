@@ -16,7 +16,10 @@ fn yaml(text: &str) -> Value {
 /// The JSON report on two CRDs.
 fn report(sandbox: &Sandbox, old: &Value, new: &Value, flags: &[&str]) -> Value {
     sandbox.write_json("old.json", old).write_json("new.json", new);
-    sandbox.run(&[&["diff", "old.json", "new.json", "--format=json", "--fail-on=never"], flags].concat()).exits(0).json()
+    sandbox
+        .run(&[&["diff", "old.json", "new.json", "--format=json", "--fail-on=never"], flags].concat())
+        .exits(0)
+        .json()
 }
 
 /// The schema of a CRD's first version.

@@ -116,3 +116,15 @@ fn a_new_variant_of_a_rust_enum_is_safe() {
     judge(&tagged(&["A", "B"]), &tagged(&["A", "B", "C"]), Safe);
     judge(&tagged(&["A", "B"]), &tagged(&["A"]), Breaking);
 }
+
+#[test]
+fn a_rule_about_a_new_enum_value_is_safe() {
+    let filter = |types: &str| {
+        format!(
+            "type: object, required: [type], properties: {{type: {{type: string, enum: [{types}]}}, cors: {{type: string}}}}"
+        )
+    };
+    let rule = "x-kubernetes-validations: [{rule: \"!(!has(self.cors) && self.type == 'CORS')\"}]";
+    judge(&filter("Mirror"), &format!("{}, {rule}", filter("Mirror, CORS")), Safe);
+    adding(&filter("Mirror, CORS"), rule, Breaking);
+}

@@ -81,3 +81,14 @@ fn v1beta1_stores_what_it_does_not_declare() {
     let pruning = widgets(yaml("{type: object, properties: {size: {type: integer}}}"));
     assert!(lines(&diff(&with, &pruning))[0].starts_with("breaking/safe pruning-enabled"));
 }
+
+#[test]
+fn a_status_subresource_breaks_only_a_status_that_was_stored() {
+    let mut old = crd(&[("v1", "a")]);
+    for verdict in [Verdict::Safe, Verdict::Breaking] {
+        let mut new = old.clone();
+        new["spec"]["versions"][0]["subresources"] = json!({"status": {}});
+        assert_eq!(diff(&old, &new).verdict(), Some(verdict));
+        old["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = json!({"type": "object"});
+    }
+}

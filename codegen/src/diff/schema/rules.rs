@@ -12,6 +12,8 @@ use crate::diff::rules::Rule;
 use crate::model::{CelRule, Schema, Step};
 use crate::prose::{code, short_list, shorten};
 
+const MOST_PREMISES: usize = 8;
+
 pub(super) fn changes(site: Site) -> Vec<Finding> {
     let Site { old, new, .. } = site;
     let texts = |rules: &[CelRule]| {
@@ -60,7 +62,9 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
 fn judge(Site { old, new, .. }: Site, index: usize) -> Judgement {
     let is_absent = |steps: &[Step]| is_never_set(old, new, steps);
     let Some(rule) = new.rules.get(index) else { return Judgement::SAFE };
-    let given: Vec<_> = old.rules.iter().cloned().chain(keywords_as_rules(old)).collect();
+    let premises = keywords_as_rules(old).into_iter().chain(unused_values(old, new));
+    let premises = premises.map(|rule| CelRule { rule, ..CelRule::default() });
+    let given: Vec<_> = old.rules.iter().cloned().chain(premises).collect();
     if cel::compare(&given, std::slice::from_ref(rule)).added.iter().all(|unmet| unmet.holds_without(&is_absent)) {
         return Judgement::SAFE;
     }
@@ -96,7 +100,7 @@ fn is_never_set(old: View, new: View, steps: &[Step]) -> bool {
 }
 
 /// What the node's plain keywords already promise, so that moving one into CEL is seen to be harmless.
-fn keywords_as_rules(node: View) -> Vec<CelRule> {
+fn keywords_as_rules(node: View) -> Vec<String> {
     let mut rules = Vec::new();
     let mut bound = |subject: &str, operator: &str, limit: Option<i64>| {
         rules.extend(limit.map(|limit| format!("{subject} {operator} {limit}")));
@@ -117,12 +121,30 @@ fn keywords_as_rules(node: View) -> Vec<CelRule> {
         bound(size, "<=", sizes.1);
     }
     let is_never_null = |name: &&String| node.property(name).is_some_and(|field| !field.nullable);
-    let is_identifier =
-        |name: &&String| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric());
     rules.extend(
-        node.required.iter().filter(is_never_null).filter(is_identifier).map(|name| format!("has(self.{name})")),
+        node.required
+            .iter()
+            .filter(is_never_null)
+            .filter(|name| is_identifier(name))
+            .map(|name| format!("has(self.{name})")),
     );
-    rules.into_iter().map(|rule| CelRule { rule, ..CelRule::default() }).collect()
+    rules
+}
+
+/// No stored object has a value that only NEW's `enum` allows, so a rule about that value refuses nothing.
+fn unused_values(old: View, new: View) -> Vec<String> {
+    let mut rules = Vec::new();
+    for (name, before) in old.properties.iter().filter(|(name, field)| is_identifier(name) && !field.allowed.is_empty())
+    {
+        let Some(after) = new.property(name).filter(|after| after.default == before.default) else { continue };
+        let added = after.allowed.iter().filter(|value| value.is_string() && !before.allowed.contains(value));
+        rules.extend(added.take(MOST_PREMISES).map(|value| format!("!has(self.{name}) || self.{name} != {value}")));
+    }
+    rules
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric())
 }
 
 fn by_rule(conditions: &[Condition]) -> BTreeMap<usize, Vec<&Condition>> {
