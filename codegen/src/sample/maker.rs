@@ -18,6 +18,8 @@ use crate::validate::Checker;
 /// No list or map of a sample weighs much more than this.
 pub(super) const MOST_WEIGHT: usize = 40_000;
 
+const MOST_VARIED: usize = 8;
+
 /// The node that is edited, the node that found a fault, and the constraint.
 type RemedyKey = (usize, usize, Constraint);
 
@@ -127,6 +129,11 @@ impl<'a> Maker<'a> {
         let first = self.minimal(node);
         let count = count.min(MOST_WEIGHT / weight(&first) + 1);
         let mut items = vec![first; count];
+        let is_unique = list.list_type.is_some_and(|ty| ty != ListType::Atomic);
+        // A long list is there for its length, and equal items are easier to read.
+        if count > MOST_VARIED && !is_unique && list.rules.is_empty() {
+            return items;
+        }
         if node.ty != Some(Type::Object) {
             let values = self.distinct(node, count);
             items.iter_mut().zip(values).for_each(|(item, value)| *item = value);
@@ -137,7 +144,6 @@ impl<'a> Maker<'a> {
             _ if node.required.is_empty() => node.properties.keys().take(1).cloned().collect(),
             _ => node.required.clone(),
         };
-        let is_unique = list.list_type.is_some_and(|ty| ty != ListType::Atomic);
         for (name, field) in names.iter().filter(|_| count > 1).filter_map(|name| Some((name, node.property(name)?))) {
             // An enum tends to decide what its siblings may be, so it is left alone where it can be.
             let values = if field.allowed.is_empty() || is_unique { self.distinct(field, count) } else { Vec::new() };
@@ -150,7 +156,8 @@ impl<'a> Maker<'a> {
 
     /// Up to `count` different values that the node accepts.
     fn distinct(&self, node: &'a Schema, count: usize) -> Vec<Value> {
-        let tries = 2 * count + 8;
+        // Each try may be as long as the shortest string that fits.
+        let tries = (2 * count).min(2 * MOST_WEIGHT / (1 + size(node.min_length) / 64)) + 8;
         let regular: Vec<Value> = match node.ty {
             _ if !node.allowed.is_empty() => node.allowed.clone(),
             Some(Type::Object | Type::Array) => Vec::new(),

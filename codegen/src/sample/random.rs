@@ -50,7 +50,8 @@ impl<'a> Maker<'a> {
         // A wide object gets a few of its fields, so that there is room left to go deep.
         let odds = (names.len() / 4).max(2);
         for name in names {
-            if !object.contains_key(&name) && !(random.usize(..odds) == 0 && take(room)) {
+            let is_chosen = object.contains_key(&name) || (random.usize(..odds) == 0 && take(room));
+            if !is_chosen {
                 continue;
             }
             let field = node.property(&name).or_else(|| node.values());

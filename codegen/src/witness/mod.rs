@@ -30,7 +30,7 @@ use crate::model::{Definition, Path};
 use crate::sample::{Maker, Work, locate};
 
 /// The work of a diff is this much, and [`WORK_PER_CHANGE`] for each change that it searches for.
-const SHARED_WORK: usize = 12_000;
+const SHARED_WORK: usize = 9_000;
 const WORK_PER_CHANGE: usize = 100;
 const MOST_WORK_PER_PLACE: usize = 1500;
 const MOST_PLACES: usize = 3;
