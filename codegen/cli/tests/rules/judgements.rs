@@ -128,3 +128,35 @@ fn a_rule_about_a_new_enum_value_is_safe() {
     judge(&filter("Mirror"), &format!("{}, {rule}", filter("Mirror, CORS")), Safe);
     adding(&filter("Mirror, CORS"), rule, Breaking);
 }
+
+#[test]
+fn a_rule_may_become_the_keyword_that_says_the_same() {
+    let replace = |base: &str, rule: &str, keyword: &str, expected| {
+        judge(
+            &format!("{base}, x-kubernetes-validations: [{{rule: '{rule}'}}]"),
+            &format!("{base}, {keyword}"),
+            expected,
+        );
+    };
+    replace(A_AND_B, "has(self.a)", "required: [a]", Safe);
+    replace("type: array, items: {type: string}", "size(self) <= 5", "maxItems: 5", Safe);
+    replace("type: array, items: {type: string}", "size(self) <= 5", "maxItems: 4", Breaking);
+    replace("type: string", "self.size() <= 5", "maxLength: 5", Safe);
+    replace("type: integer", "self > 0", "minimum: 0", Safe);
+}
+
+#[test]
+fn what_looks_like_loosening_can_refuse() {
+    adding("type: string, enum: [x]", "nullable: true", Risky);
+    let keyed = |default: &str| {
+        let items = format!("{{type: object, properties: {{a: {{type: string, default: {default}}}}}}}");
+        format!("type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {items}")
+    };
+    judge(&keyed("x"), &keyed("z"), Breaking);
+    let rule = "type: object, x-kubernetes-validations: [{rule: has(self.a__dash__b)}]";
+    judge(
+        &format!("{rule}, properties: {{a-b: {{type: string}}}}"),
+        &format!("{rule}, additionalProperties: {{type: string}}"),
+        Breaking,
+    );
+}

@@ -92,3 +92,21 @@ fn a_status_subresource_breaks_only_a_status_that_was_stored() {
         old["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = json!({"type": "object"});
     }
 }
+
+#[test]
+fn a_version_that_is_neither_served_nor_stored_cannot_break_a_request() {
+    let [mut old, mut new] = [crd(&[("v2", "a"), ("v1", "a")]), crd(&[("v2", "a"), ("v1", "other")])];
+    (old["spec"]["versions"][1]["served"], new["spec"]["versions"][1]["served"]) = (json!(false), json!(false));
+    assert_eq!(diff(&old, &new).verdict(), Some(Verdict::Risky));
+}
+
+#[test]
+fn an_object_name_is_never_longer_than_253() {
+    let old = crd(&[("v1", "a")]);
+    for (most, verdict) in [(253, Verdict::Safe), (63, Verdict::Breaking)] {
+        let mut new = old.clone();
+        let metadata = json!({"type": "object", "properties": {"name": {"type": "string", "maxLength": most}}});
+        new["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["metadata"] = metadata;
+        assert_eq!(diff(&old, &new).verdict(), Some(verdict));
+    }
+}

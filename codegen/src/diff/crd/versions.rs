@@ -68,7 +68,18 @@ impl<'a> Pair<'_, 'a> {
             self.findings.reworded += usize::from(old.deprecation_warning != new.deprecation_warning);
         }
         self.endpoints(old, new);
-        let Walked { found, reworded } = self.schemas(old, new);
+        let Walked { mut found, reworded } = self.schemas(old, new);
+        for finding in found.iter_mut().map(|found| &mut found.finding) {
+            if is_dormant(self.old, old) && !finding.upgrade.is_safe() {
+                finding.upgrade = Judgement::RISKY;
+                finding
+                    .notes
+                    .push(format!("Version {name} was not served, so only objects still stored in it can suffer."));
+            }
+            if is_dormant(self.new, new) && !finding.rollback.is_safe() {
+                finding.rollback = Judgement::RISKY;
+            }
+        }
         self.findings.reworded += reworded;
         let seen = found.iter().map(|found| (found.finding.rule, found.path.clone())).collect();
         found.into_iter().for_each(|found| self.report_found(found, old, new));
@@ -125,8 +136,12 @@ fn is_stored(crd: &Definition, version: &Version) -> bool {
     version.storage || crd.stored_versions().any(|stored| stored == version.name)
 }
 
+fn is_dormant(crd: &Definition, version: &Version) -> bool {
+    !version.served && !is_stored(crd, version)
+}
+
 fn judge_removal(crd: &Definition, version: &Version) -> Judgement {
-    if version.served || is_stored(crd, version) {
+    if !is_dormant(crd, version) {
         Judgement::BREAKING
     } else if crd.stored_versions().next().is_some() {
         Judgement::SAFE

@@ -9,6 +9,7 @@ macro_rules! catalog {
         $remedy:literal;
     )+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(clippy::enum_variant_names, reason = "three rules are about CEL rules")]
         pub(crate) enum Rule {
             $($rule),+
         }
@@ -84,8 +85,8 @@ catalog! {
         "Existing objects are untouched. Clients built for the old type may fail to decode new objects."
         "Upgrade the controller and other clients before anyone uses the new type.";
     NullableAdded "nullable-added" "A value may now be null" (Safe, Breaking)
-        "The server stores an explicit null where it dropped or refused one, and no longer replaces it with a \
-         default."
+        "The server stores an explicit null where it dropped or refused one. That is risky if a default replaced it, or \
+         if an enum or a constraint around the field may now refuse it."
         "Make sure that clients treat null as they treat absence.";
     NullableRemoved "nullable-removed" "A value may no longer be null" (Breaking, Safe, Value)
         "A null is dropped from objects, or replaced by the default. In a required field or a list it is refused."

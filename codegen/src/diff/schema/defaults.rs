@@ -1,7 +1,7 @@
 //! `default`.
 
 use super::site::Site;
-use super::values::canonical;
+use super::values::{accepts, canonical};
 use crate::diff::finding::{Finding, Judgement};
 use crate::diff::rules::Rule;
 use crate::prose::literal;
@@ -20,7 +20,11 @@ pub(super) fn change(site: Site) -> Option<Finding> {
 }
 
 pub(super) fn judge(site: Site) -> Judgement {
+    let is_old_value = |value| accepts(&site.old, value);
     if site.new.default.is_none() && site.as_field().is_some_and(|(name, holder)| holder.requires(name)) {
+        Judgement::BREAKING
+    } else if site.is_list_key() && site.old.default.is_some() && site.new.default.as_ref().is_some_and(is_old_value) {
+        // An item that leaves the key out now collides with one that spells out the new default.
         Judgement::BREAKING
     } else if site.is_watched() {
         Judgement::undecided("a constraint around the field sees its default, and may refuse what it accepted")

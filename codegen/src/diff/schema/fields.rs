@@ -6,7 +6,7 @@ use super::site::{self, Frame, Hop, Site};
 use super::types::describe;
 use super::view::{Rest, View};
 use super::walk::Walker;
-use super::{combinations, defaults, renames};
+use super::{combinations, defaults, renames, values};
 use crate::diff::finding::{Finding, Judgement};
 use crate::diff::rules::Rule;
 use crate::model::{Additional, Schema};
@@ -36,7 +36,18 @@ impl<'a> Walker<'_, 'a> {
             }
             _ => None,
         };
-        match reshaped.map(|(rule, what)| Finding::new(rule, format!("{} {what}", subject()))) {
+        let finding = |(rule, what)| {
+            let mut finding = Finding::new(rule, format!("{} {what}", subject()));
+            if rule == Rule::StructToMap && self.site(old, new).is_read_by_rules() {
+                finding.upgrade =
+                    Judgement::undecided("CEL rules read this object, and treat a map's keys differently");
+            }
+            if rule == Rule::MapToStruct && self.site(old, new).reversed().is_read_by_rules() {
+                finding.rollback = Judgement::RISKY;
+            }
+            finding
+        };
+        match reshaped.map(finding) {
             Some(finding)
                 if old.is_leaf() || new.is_leaf() || matches!(finding.rule, Rule::MapToStruct | Rule::StructToMap) =>
             {
@@ -127,8 +138,9 @@ impl<'a> Walker<'_, 'a> {
 
     fn renamed(&mut self, old: View<'a>, new: View<'a>, from: &'a str, to: &'a str) {
         let (Some(before), Some(after)) = (old.field(from), new.field(to)) else { return };
+        let became = if renames::sound_alike(from, to) { "became" } else { "was removed, and may have become" };
         let is_same = self.shapes.of(before.schema) == self.shapes.of(after.schema);
-        let finding = Finding::new(Rule::FieldRenamed, format!("{} became {}", code(from), code(to)))
+        let finding = Finding::new(Rule::FieldRenamed, format!("{} {became} {}", code(from), code(to)))
             .note((!is_same).then(|| "Its schema changed too.".to_owned()))
             .note((new.requires(to) && !old.requires(from)).then(|| "It is now required.".to_owned()));
         self.at(Frame { old, new, hop: Hop::Field(from) }, |walker| walker.report(finding, Some(before), Some(after)));
@@ -163,7 +175,8 @@ fn arrival(site: Site) -> Judgement {
 
 fn judge_requirement(site: Site, name: &str) -> Judgement {
     let has_default = |view: View| view.property(name).is_some_and(|field| field.default.is_some());
-    if !site.new.requires(name) || has_default(site.new) {
+    let is_promised = || values::is_promised(site.old, format!("has(self.{name})"));
+    if !site.new.requires(name) || has_default(site.new) || (!has_default(site.old) && is_promised()) {
         return Judgement::SAFE;
     }
     if has_default(site.old) || site.old.branches().next().is_none() {

@@ -14,8 +14,8 @@ pub(super) fn list(site: Site) -> Option<Finding> {
     let judgements = site.both_ways(judge_list);
     let rule = match judgements.0.verdict {
         Verdict::Safe => Rule::MergingRestated,
-        Verdict::Risky => Rule::ListMergingChanged,
-        Verdict::Breaking => Rule::ListMadeUnique,
+        Verdict::Risky if judgements.0.undecided.is_none() => Rule::ListMergingChanged,
+        Verdict::Risky | Verdict::Breaking => Rule::ListMadeUnique,
     };
     let spell = |schema: &Schema| match schema.list_type? {
         ListType::Map => Some(format!("list type map by {}", schema.list_map_keys.join(", "))),
@@ -37,7 +37,13 @@ fn judge_list(Site { old, new, .. }: Site) -> Judgement {
         }
         (ListType::Atomic, ListType::Set | ListType::Map) => false,
     };
-    if stays_unique || holds_one(old) { Judgement::RISKY } else { Judgement::BREAKING }
+    if stays_unique || holds_one(old) {
+        Judgement::RISKY
+    } else if old.rules.iter().any(|rule| rule.rule.contains("exists_one")) {
+        Judgement::undecided("an old CEL rule may already keep the items unique")
+    } else {
+        Judgement::BREAKING
+    }
 }
 
 pub(super) fn unique_items(site: Site) -> Option<Finding> {

@@ -53,6 +53,11 @@ pub(super) fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
         End::Lower => Schema { minimum: number.cloned(), exclusive_minimum: is_exclusive, ..like(new) },
         End::Upper => Schema { maximum: number.cloned(), exclusive_maximum: is_exclusive, ..like(new) },
     };
+    let operator = [[">=", ">"], ["<=", "<"]][end as usize][usize::from(is_exclusive)];
+    let whole = number.and_then(Number::as_i64).filter(|_| old.types() == Types::INTEGER);
+    if whole.is_some_and(|limit| values::is_promised(old, format!("self {operator} {limit}"))) {
+        return Judgement::SAFE;
+    }
     let reached = old.all_of.iter().chain([old.schema]).filter_map(|schema| end.bound(schema));
     decide(old, new, &keywords, reached.map(|reached| reached.attainable(old)).any(|reached| reached >= bound))
 }

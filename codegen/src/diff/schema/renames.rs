@@ -31,8 +31,21 @@ pub(super) fn pair<'a>(removed: &[Field<'a>], added: &[Field<'a>], shapes: &mut 
     pairs
 }
 
+/// Without this, a pair rests on its schemas alone.
+pub(super) fn sound_alike(old_name: &str, new_name: &str) -> bool {
+    name_likeness(&fold(old_name), &fold(new_name)) >= LIKELY
+}
+
+fn fold(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-'], "")
+}
+
+fn name_likeness(old: &str, new: &str) -> f64 {
+    let is_part = old.len().min(new.len()) >= 4 && (old.contains(new) || new.contains(old));
+    strsim::sorensen_dice(old, new).max(if is_part { LIKELY } else { 0.0 })
+}
+
 fn likeness((old_name, old): Field, (new_name, new): Field, is_lone: bool, shapes: &mut Shapes) -> f64 {
-    let fold = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let (old_name, new_name) = (fold(old_name), fold(new_name));
     if old_name == new_name {
         return 2.0;
@@ -43,9 +56,7 @@ fn likeness((old_name, old): Field, (new_name, new): Field, is_lone: bool, shape
     }
     let wording =
         old.description.as_ref().zip(new.description.as_ref()).map(|(old, new)| strsim::sorensen_dice(old, new));
-    let is_part =
-        old_name.len().min(new_name.len()) >= 4 && (old_name.contains(&new_name) || new_name.contains(&old_name));
-    let by_name = strsim::sorensen_dice(&old_name, &new_name).max(if is_part { LIKELY } else { 0.0 });
+    let by_name = name_likeness(&old_name, &new_name);
     // Many unrelated fields are plain strings, but few share a whole object.
     let is_telling = (is_lone && wording.is_none_or(|alike| alike > 0.5)) || old.properties.len() > 1;
     let by_shape = if is_telling && shapes.of(old) == shapes.of(new) { LIKELY + by_name / 4.0 } else { 0.0 };

@@ -68,10 +68,26 @@ impl<'s, 'a> Site<'s, 'a> {
 
     /// Whether a constraint of NEW above this field may depend on its being there.
     pub fn is_watched(self) -> bool {
+        self.is_counted() || self.is_mentioned_above(self.name())
+    }
+
+    /// Like [`Self::is_watched`], but without CEL, to which a null is absent.
+    pub fn is_counted(self) -> bool {
         let counts = |holder: &Schema| holder.min_properties.or(holder.max_properties).is_some();
         self.as_field().is_some_and(|(_, holder)| counts(&holder))
             || self.above().any(|above| above.branches().any(|branch| mentions(branch, self.name())))
-            || self.is_mentioned_above(self.name())
+    }
+
+    pub fn is_optional_field(self) -> bool {
+        self.reversed().as_field().is_some_and(|(name, holder)| !holder.requires(name))
+    }
+
+    /// Whether this field is a key of a list of NEW that may hold several items.
+    pub fn is_list_key(self) -> bool {
+        let list = self.above().nth(self.trail.len().wrapping_sub(2));
+        list.zip(self.as_field()).is_some_and(|(list, (name, _))| {
+            list.list_map_keys.iter().any(|key| key == name) && list.max_items.is_none_or(|most| most > 1)
+        })
     }
 
     fn is_mentioned_above(self, also: &str) -> bool {

@@ -12,6 +12,8 @@ use crate::diff::rules::Rule;
 use crate::language::{self, Lengths};
 use crate::model::{ListType, Schema};
 
+const OBJECT_NAME: Lengths = Lengths { min: 1, max: Some(253) };
+
 pub(super) fn length(site: Site) -> Option<Finding> {
     let summary = summary(site, ["minLength", "maxLength"], |schema| [schema.min_length, schema.max_length]);
     Some(Finding::directed([Rule::LengthTightened, Rule::LengthLoosened], site.both_ways(judge_length), summary))
@@ -29,8 +31,13 @@ pub(super) fn property_count(site: Site) -> Option<Finding> {
     Some(Finding::directed(rules, site.both_ways(judge_properties), summary))
 }
 
-pub(super) fn judge_length(Site { old, new, .. }: Site) -> Judgement {
+pub(super) fn judge_length(site: Site) -> Judgement {
+    let Site { old, new, .. } = site;
     let limits = declared_lengths(&new);
+    let is_object_name = site.as_field().is_some_and(|(name, holder)| name == "name" && holder.implies_required(name));
+    if is_object_name && fits(narrow(declared_lengths(&old), OBJECT_NAME), limits) {
+        return Judgement::SAFE;
+    }
     if !old.types().has(Types::STRING) || fits(reach(old, declared_lengths), limits) {
         return Judgement::SAFE;
     }
@@ -38,7 +45,9 @@ pub(super) fn judge_length(Site { old, new, .. }: Site) -> Judgement {
     values::by_members(old, &keywords).unwrap_or_else(|| {
         let of_pattern = old.pattern.as_deref().map(language::lengths).unwrap_or_default();
         let lengths = narrow(narrow(reach(old, declared_lengths), of_pattern), of_format(old.format.as_deref()));
-        values::unless_ruled_out(old, Judgement::breaking_if(!fits(lengths, limits)))
+        let is_text = old.types() == Types::STRING && old.format.is_none();
+        let is_met = fits(lengths, limits) || (is_text && is_promised(old, lengths, limits));
+        values::unless_ruled_out(old, Judgement::breaking_if(!is_met))
     })
 }
 
@@ -50,7 +59,7 @@ pub(super) fn judge_items(Site { old, new, .. }: Site) -> Judgement {
     // A set holds each value once.
     let distinct = (old.list_type == Some(ListType::Set)).then(|| values::members(old.item())).flatten();
     let counts = narrow(reach(old, declared), Lengths { min: 0, max: distinct.map(|members| members.len()) });
-    Judgement::breaking_if(!fits(counts, declared(&new)))
+    Judgement::breaking_if(!fits(counts, declared(&new)) && !is_promised(old, counts, declared(&new)))
 }
 
 pub(super) fn judge_properties(Site { old, new, .. }: Site) -> Judgement {
@@ -68,6 +77,15 @@ pub(super) fn judge_properties(Site { old, new, .. }: Site) -> Judgement {
 
 pub(super) fn declared_lengths(schema: &Schema) -> Lengths {
     Lengths::new(schema.min_length, schema.max_length)
+}
+
+/// Whether CEL rules keep the size within each of the `limits` that the `known` sizes exceed.
+fn is_promised(old: View, known: Lengths, limits: Lengths) -> bool {
+    let least = (known.min < limits.min).then(|| format!(">= {}", limits.min));
+    let most = limits.max.filter(|most| known.max.is_none_or(|known| known > *most)).map(|most| format!("<= {most}"));
+    least.into_iter().chain(most).all(|bound| {
+        ["size(self)", "self.size()"].iter().any(|size| values::is_promised(old, format!("{size} {bound}")))
+    })
 }
 
 /// What a node and its `allOf` declare together.

@@ -22,7 +22,10 @@ const NARROWER: [(&str, &str); 5] =
 
 /// One change of pattern tends to recur at many places, and building automata is slow.
 #[derive(Default)]
-pub(in crate::diff) struct PatternMemo(RefCell<HashMap<(Option<String>, String, Lengths), Inclusion>>);
+pub(in crate::diff) struct PatternMemo(RefCell<HashMap<Question, Inclusion>>);
+
+/// The old pattern, the new one, and the lengths that OLD allows.
+type Question = (Option<String>, String, Lengths);
 
 pub(super) fn pattern(site: Site) -> Option<Finding> {
     let spell = |schema: &Schema| Some(format!("pattern: {}", shorten(schema.pattern.as_ref()?, 100)));

@@ -83,6 +83,10 @@ pub(super) fn nullable(site: Site) -> Option<Finding> {
         (true, _) => Judgement::refusing(site.old.allowed.is_empty().then_some(Value::Null)),
         // A null used to give way to the default, and now stays.
         (false, Some(_)) => Judgement::RISKY,
+        // A null used to be dropped, and is now held against what would refuse it.
+        (false, None) if site.is_optional_field() && (!site.new.allowed.is_empty() || site.is_counted()) => {
+            Judgement::RISKY
+        }
         (false, None) => Judgement::SAFE,
     };
     let (rule, may) =

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::types::Types;
 use super::view::View;
+use crate::cel;
 use crate::diff::finding::Judgement;
-use crate::model::Schema;
+use crate::model::{CelRule, Schema};
 use crate::validate::Checker;
 
 const MOST_INTEGERS: f64 = 256.0;
@@ -58,6 +59,12 @@ pub(super) fn unless_ruled_out(old: View, judgement: Judgement) -> Judgement {
     }
     let reason = "the old rules or combinations on this value may already refuse what the new keyword does";
     Judgement { hints: judgement.hints, ..Judgement::undecided(reason) }
+}
+
+/// Whether the CEL rules of `old` imply `condition`.
+pub(super) fn is_promised(old: View, condition: String) -> bool {
+    let demanded = [CelRule { rule: condition, ..CelRule::default() }];
+    !old.rules.is_empty() && cel::compare(&old.rules, &demanded).added.is_empty()
 }
 
 pub(super) fn accepts(schema: &Schema, value: &Value) -> bool {
