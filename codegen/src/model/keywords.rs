@@ -168,7 +168,11 @@ impl Document {
     pub fn is_crd(&self) -> bool {
         // Other groups may have a kind of this name; a missing or misspelt group is still meant as a CRD.
         let foreign = |api_version: &str| api_version.contains('.') && !api_version.starts_with("apiextension");
-        self.kind() == Some(KIND) && !self.api_version().is_some_and(foreign)
+        match self.api_version() {
+            // So is a missing or misspelt kind in the group, whose only other kind is never written to a file.
+            Some(V1 | V1BETA1) => self.kind() != Some("ConversionReview"),
+            api_version => self.kind() == Some(KIND) && !api_version.is_some_and(foreign),
+        }
     }
 }
 
@@ -203,7 +207,7 @@ impl Definition {
             Error::new(cause).at(origin).remedy(format!("a CRD has `apiVersion: {V1}` and `kind: {KIND}`"))
         };
         if kind.as_ref().and_then(Node::as_str) != Some(KIND) {
-            return Err(not_a_crd("this is not a CustomResourceDefinition".to_owned()));
+            return Err(not_a_crd("its `kind` is missing, or is not that of a CRD".to_owned()));
         }
         let legacy = match api_version.as_ref().and_then(Node::as_str) {
             Some(V1) => false,

@@ -38,7 +38,7 @@ impl File {
         let mut head = Vec::new();
         let length = decoded.by_ref().take(most as u64 + 1).read_to_end(&mut head);
         if length.map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))? <= most {
-            return self.parse(&self.text(head)?, notes, sink);
+            return self.parse(&self.text(head)?, reading, notes, sink);
         }
         if reading == Reading::Whole {
             let cause = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
@@ -48,9 +48,9 @@ impl File {
         yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink))
     }
 
-    fn parse(&self, text: &str, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    fn parse(&self, text: &str, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
         let mut charts = chart::Comments::of(text);
-        for root in self.roots(text, notes)? {
+        for root in self.roots(text, reading, notes)? {
             let chart = charts.at(root.line);
             self.offer(root, chart, sink)?;
         }
@@ -77,7 +77,7 @@ impl File {
     }
 
     /// Only text that does not read as manifests is repaired.
-    fn roots(&self, text: &str, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+    fn roots(&self, text: &str, reading: Reading, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
         let parse = |text: &str| {
             let mut found = Vec::new();
             yaml::parse(text, &self.name, &mut found).map(|roots| (roots, found))
@@ -98,7 +98,7 @@ impl File {
                 }
             }
             if outcome.is_err() && template::is_template(&cleaned) {
-                return self.template(&cleaned, notes);
+                return self.template(&cleaned, reading, notes);
             }
         }
         let is_foreign_json =
@@ -113,13 +113,16 @@ impl File {
         }
     }
 
-    fn template(&self, text: &str, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+    fn template(&self, text: &str, reading: Reading, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+        // Among resources, stray braces outside a chart are a fault of the file.
+        let is_in_chart = self.name.split(['/', '\\']).any(|folder| folder == "templates");
+        let may_skip = self.in_folder && (reading == Reading::Whole || is_in_chart);
         match template::read(text, &self.name) {
             Ok(roots) => {
                 notes.push(self.note("read as a Helm template; its actions, all outside `spec`, were ignored"));
                 Ok(roots)
             }
-            Err(_) if self.in_folder && !text.contains("CustomResourceDefinition") => {
+            Err(_) if may_skip && !text.contains("CustomResourceDefinition") => {
                 notes.push(self.note("skipped a Helm template with no CRD; run `helm template` to include it"));
                 Ok(Vec::new())
             }

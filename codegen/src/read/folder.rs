@@ -1,9 +1,10 @@
 //! Files and folders on disk.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::file::{self, File, Reading};
 use super::{Note, Sink, chart};
@@ -14,10 +15,13 @@ pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Note>, sink: S
     if !root.is_dir() {
         return read_file(root, false, reading, notes, sink);
     }
-    let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    for entry in
-        entries.filter_entry(|entry| entry.depth() == 0 || !file::is_hidden(&entry.file_name().to_string_lossy()))
-    {
+    // Links can lead to one folder by exponentially many ways.
+    let mut visited = HashSet::new();
+    let is_entered = |entry: &DirEntry| {
+        (entry.depth() == 0 || !file::is_hidden(&entry.file_name().to_string_lossy()))
+            && (!entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| visited.insert(real)))
+    };
+    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_wanted(entry.path()) => {
                 read_file(entry.path(), true, reading, notes, sink)?;
@@ -26,8 +30,8 @@ pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Note>, sink: S
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
                 // A link that leads nowhere matters only if it is named like a manifest.
-                if error.loop_ancestor().is_none() && (is_wanted(&path) || path.is_dir()) {
-                    return Err(Error::io("read it", &path, &io::Error::from(error)));
+                if let Some(error) = error.io_error().filter(|_| is_wanted(&path) || path.is_dir()) {
+                    return Err(Error::io("read it", &path, error));
                 }
                 let origin = Origin::in_file(path.display().to_string(), 0);
                 notes.push(Note::new(origin, "skipped a link that loops or leads nowhere"));

@@ -29,20 +29,23 @@ pub(super) fn clean(text: &str) -> (String, Option<String>) {
 
 /// Keeps the blocks of YAML and JSON, each as a document.
 fn remove_fences(lines: &mut [&str]) -> bool {
-    let is_fence = |line: &str| line.starts_with("```") || line.starts_with("~~~");
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
     // What follows a manifest is part of it, and its fault.
     if !lines.iter().take_while(|line| !starts_manifest(line)).any(|line| is_fence(line)) {
         return false;
     }
-    let mut keeps_block = None;
+    let (mut keeps_block, mut margin) = (None, 0);
     for line in lines {
-        if is_fence(line) {
-            let language = line.trim_start_matches(['`', '~']).split_whitespace().next().unwrap_or_default();
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        // A deeper fence is text within the manifest.
+        if is_fence(line) && (keeps_block.is_none() || indent <= margin) {
+            margin = indent;
+            let language = line.trim_start_matches([' ', '`', '~']).split_whitespace().next().unwrap_or_default();
             let is_data = ["", "yaml", "yml", "json"].iter().any(|known| language.eq_ignore_ascii_case(known));
             keeps_block = keeps_block.xor(Some(is_data));
             *line = if keeps_block.is_some() && language != "json" { "---" } else { "" };
-        } else if keeps_block != Some(true) {
-            *line = "";
+        } else {
+            *line = if keeps_block == Some(true) { &line[margin.min(indent)..] } else { "" };
         }
     }
     true

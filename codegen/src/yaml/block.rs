@@ -11,10 +11,12 @@ const LONGEST_KEY: usize = 1000;
 pub(super) fn read(text: &str, tree: &mut Tree) -> Option<()> {
     let has_controls = text.bytes().fold(false, |found, byte| found | (byte < b' ' && byte != b'\n') | (byte == 0x7f));
     let is_unusual = |c: char| matches!(c, '\u{80}'..='\u{9f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-    if has_controls
-        || !text.ends_with('\n')
-        || text.split('\n').any(|line| !line.is_ascii() && line.contains(is_unusual))
-    {
+    // Only a stretch that is not ASCII is worth decoding.
+    let may_be_unusual = text
+        .as_bytes()
+        .chunks(256)
+        .any(|bytes| !bytes.is_ascii() && bytes.iter().any(|byte| matches!(byte, 0xc2 | 0xef)));
+    if has_controls || !text.ends_with('\n') || (may_be_unusual && text.contains(is_unusual)) {
         return None;
     }
     let mut reader = Reader { tree, ahead: text, number: 0, indent: None, content: "" };
@@ -45,8 +47,8 @@ struct Reader<'a, 'r, 't> {
 impl<'a> Reader<'a, '_, '_> {
     /// The next line, as its indent and the rest.
     fn line(&mut self) -> Option<(usize, &'a str)> {
-        let (line, ahead) = self.ahead.split_once('\n')?;
-        (self.ahead, self.number) = (ahead, self.number + 1);
+        let (line, ahead) = self.ahead.split_at(memchr::memchr(b'\n', self.ahead.as_bytes())?);
+        (self.ahead, self.number) = (&ahead[1..], self.number + 1);
         let content = line.trim_ascii_start();
         Some((line.len() - content.len(), content))
     }

@@ -28,6 +28,10 @@ fn broken(error: &dyn fmt::Display, tree: &Tree, line: u32) -> Error {
     let error = error.to_string();
     // serde_json counts lines from the start of the value, not of the file.
     let cause = error.split(" at line ").next().unwrap_or_default();
+    if cause.contains("recursion limit") {
+        let error = Error::new("lists and maps are nested deeper than the limit of 127 levels for JSON");
+        return error.at(&tree.origin(line)).remedy("check that this is a manifest, and make it smaller");
+    }
     let remedy = "check the commas, quotes and brackets on and above this line";
     Error::new(format!("broken JSON: {cause}")).at(&tree.origin(line)).remedy(remedy)
 }

@@ -70,8 +70,9 @@ impl<'a> Tree<'a> {
                 continue;
             };
             if !has_merged && self.notes.len() < MOST_NOTES {
-                let text =
-                    format!("the key {} repeats line {}; as in kubectl, the last one wins", code(&key), earlier.line);
+                let hint = if key == "kind" { ". Is a `---` missing between two objects?" } else { "" };
+                let (key, line) = (code(&key), earlier.line);
+                let text = format!("the key {key} repeats line {line}; as in kubectl, the last one wins{hint}");
                 self.notes.push(Note::new(self.origin(node.line), text));
             }
             *earlier = node;

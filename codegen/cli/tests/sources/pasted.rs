@@ -61,3 +61,9 @@ fn a_template_is_read_only_if_spec_is_plain() {
     }
     against_clean_file(format!("{plain}{{{{ toYaml .Values.more | indent 10 }}}}\n")).exits(2).tells("helm template");
 }
+
+#[test]
+fn a_fence_within_a_list_item_is_read() {
+    let indented: String = CLEAN.lines().map(|line| format!("   {line}\n")).collect();
+    reads_as_clean(format!("1. Apply this:\n   ```yaml\n{indented}   ```\n")).tells("ignored the Markdown");
+}

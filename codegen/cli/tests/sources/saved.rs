@@ -93,3 +93,30 @@ fn a_closed_pipe_keeps_the_exit_status() {
     let run = Run::from(sandbox.command(&["diff", "old.yaml", "new.yaml"]).stdout(writer).output().unwrap());
     assert_eq!(run.exits(1).stderr, "");
 }
+
+#[test]
+fn a_crd_with_a_misspelt_kind_is_not_passed_over() {
+    let misspelt = CLEAN.replace("Definition", "Defintion").replace("widgets", "gadgets");
+    against_clean_file(format!("{CLEAN}---\n{misspelt}")).exits(2).tells("other.yaml:25: its `kind` is missing");
+}
+
+#[test]
+fn stray_braces_among_resources_are_a_fault_outside_a_chart() {
+    let sandbox = Sandbox::new();
+    let widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\n";
+    let templated = format!("{widget}spec:\n  name: {{{{name}}}}\n");
+    sandbox.write("crd.yaml", CLEAN).write("all/good.yaml", widget).write("all/chart/templates/a.yaml", &templated);
+    sandbox.run(&["validate", "--crds", "crd.yaml", "all"]).exits(0).tells("skipped a Helm template");
+    sandbox.write("all/b.yaml", &templated).run(&["validate", "--crds", "crd.yaml", "all"]).exits(2).tells("b.yaml:5");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_is_read_once_however_many_links_lead_to_it() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("crd.yaml", CLEAN)
+        .write("all/a/w.yaml", "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\n");
+    std::os::unix::fs::symlink("a", sandbox.path("all/b")).unwrap();
+    sandbox.run(&["validate", "--crds", "crd.yaml", "all"]).exits(0).prints("1 resource:");
+}
