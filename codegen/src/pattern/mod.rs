@@ -5,14 +5,22 @@
 
 mod class;
 mod cursor;
+mod narrow;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod unicode;
 
+use std::borrow::Cow;
+use std::iter;
+
+use regex_automata::Input;
 use regex_automata::meta::Regex;
 use regex_automata::nfa::thompson::WhichCaptures;
+use regex_automata::util::iter::Searcher;
 use regex_syntax::hir::Hir;
+
+use self::narrow::narrow;
 
 /// The longest pattern, in bytes.
 const MAX_LENGTH: usize = 65_536;
@@ -20,10 +28,23 @@ const MAX_LENGTH: usize = 65_536;
 const MAX_SIZE: usize = 1_000_000;
 /// The deepest nesting of repeats and alternatives. Building an automaton recurses that far.
 const MAX_DEPTH: usize = 250;
+/// The largest automaton that a pattern keeps, in bytes.
+const MAX_KEPT: usize = 1 << 20;
 
 /// A pattern that is ready to match.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(Regex);
+pub(crate) struct Pattern(Matcher);
+
+#[derive(Clone, Debug)]
+enum Matcher {
+    Whole(Regex),
+    /// The whole automaton of `\pL{1,1000}` takes some 50 MB. One for ASCII is kept instead, and any other text gets
+    /// one for just its own characters.
+    Narrowed {
+        hir: Hir,
+        ascii: Option<Regex>,
+    },
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum PatternError {
@@ -46,19 +67,37 @@ pub(crate) fn parse(pattern: &str) -> Result<Hir, PatternError> {
 
 impl Pattern {
     pub fn new(pattern: &str) -> Result<Self, PatternError> {
-        // `parse` has bounded the size.
-        let config = Regex::config().which_captures(WhichCaptures::Implicit).nfa_size_limit(None).dfa(false);
-        let built = Regex::builder().configure(config).build_from_hir(&parse(pattern)?);
-        built.map(Self).map_err(|error| PatternError::TooLarge(error.to_string()))
+        let hir = parse(pattern)?;
+        Ok(Self(match build(&hir, Some(MAX_KEPT)) {
+            Some(regex) => Matcher::Whole(regex),
+            None => Matcher::Narrowed { ascii: build(&narrow(&hir, '\0'..='\x7f'), Some(MAX_KEPT)), hir },
+        }))
     }
 
     /// Whether it matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
-        self.0.is_match(text)
+        self.regex_for(text).is_some_and(|regex| regex.is_match(text))
     }
 
     /// The successive leftmost matches that do not overlap.
     pub fn find_all<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        self.0.find_iter(text).filter_map(|found| text.get(found.range()))
+        let (regex, mut searcher) = (self.regex_for(text), Searcher::new(Input::new(text)));
+        let matches =
+            iter::from_fn(move || searcher.advance(|input| Ok(regex.as_ref().and_then(|it| it.search(input)))));
+        matches.filter_map(|found| text.get(found.range()))
     }
+
+    /// `parse` has bounded the size, so a build without a limit succeeds.
+    fn regex_for(&self, text: &str) -> Option<Cow<'_, Regex>> {
+        match &self.0 {
+            Matcher::Whole(regex) => Some(Cow::Borrowed(regex)),
+            Matcher::Narrowed { ascii: Some(regex), .. } if text.is_ascii() => Some(Cow::Borrowed(regex)),
+            Matcher::Narrowed { hir, .. } => build(&narrow(hir, text.chars()), None).map(Cow::Owned),
+        }
+    }
+}
+
+fn build(hir: &Hir, limit: Option<usize>) -> Option<Regex> {
+    let config = Regex::config().which_captures(WhichCaptures::Implicit).nfa_size_limit(limit).dfa(false);
+    Regex::builder().configure(config).build_from_hir(hir).ok()
 }
