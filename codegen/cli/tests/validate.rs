@@ -142,7 +142,8 @@ fn a_run_that_validates_nothing_says_so() {
         .prints("1 skipped (Widgets)")
         .tells("did you mean `Widget` of `example.com`?")
         .tells("warning: nothing was validated");
-    validate(&sandbox, &["slip.yaml", "--strict"]).exits(2).tells("error: nothing was validated");
+    sandbox.write("other.yaml", widget("name: a", "").replace("Widget", "Sprocket"));
+    validate(&sandbox, &["other.yaml", "--strict"]).exits(2).tells("error: nothing was validated");
 }
 
 #[test]
@@ -190,5 +191,35 @@ fn a_resource_cannot_command_a_terminal_or_a_runner() {
     for format in ["text", "json", "sarif"] {
         let text = validate(&sandbox, &["a.yaml", "--format", format]).exits(1).stdout;
         assert!(!text.contains('\x1b') && !text.contains("\n::") && !text.contains("##["), "{text}");
+    }
+}
+
+#[test]
+fn strict_refuses_a_misspelt_kind_and_warns_of_a_missing_group() {
+    let sandbox = Sandbox::new();
+    sandbox.write_json("crd.yaml", &widgets(json!({"type": "object"})));
+    let beside = |from: &str, to: &str| {
+        sandbox.write("a.yaml", widget("name: a", "") + &widget("name: b", "").replace(from, to));
+        validate(&sandbox, &["a.yaml", "--strict"])
+    };
+    for kind in ["widget", "Wigdet", "widgets"] {
+        beside("Widget", kind).exits(1).prints("a.yaml:8: error").prints("did you mean `Widget`?");
+    }
+    beside("example.com/v1", "v1").exits(0).tells("skipped `Widget` of no group");
+    assert_eq!(beside("Widget", "Sprocket").exits(0).prints("1 skipped").stderr, "");
+}
+
+#[test]
+fn a_pattern_too_large_to_keep_judges_every_alphabet() {
+    let sandbox = Sandbox::new();
+    let text = json!({"type": "string", "maxLength": 2000, "pattern": r"^\pL{1,1000}$"});
+    let rule = json!({"rule": r"!has(self.b) || self.b.findAll(r'\pL{1,500}') == ['é', 'ab']"});
+    let fields = json!({"a": text, "b": {"type": "string", "maxLength": 9}});
+    let spec = json!({"type": "object", "properties": fields, "x-kubernetes-validations": [rule]});
+    sandbox.write_json("crd.yaml", &widgets(spec));
+    let [full, over] = [1000, 1001].map(|length| format!("a: {}", "é".repeat(length)));
+    for (spec, status) in [("a: ab", 0), ("a: a1", 1), ("a: aé中, b: é ab", 0), ("a: é€", 1), (&full, 0), (&over, 1)]
+    {
+        validate(sandbox.write("a.yaml", widget("name: a", spec)), &["a.yaml"]).exits(status);
     }
 }

@@ -1,12 +1,13 @@
 //! Decides whether a document is one to judge, and judges it.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::report::Report;
 use super::stored::Stored;
-use super::summary::Summary;
+use super::summary::{Summary, is_near};
 use crate::document::Document;
 use crate::model::Definition;
+use crate::prose::code;
 use crate::validate::{Part, Validator};
 
 /// What an unknown field is.
@@ -19,17 +20,22 @@ pub(super) enum Pruning {
 pub(super) struct Judge<'a> {
     pub validator: Validator<'a>,
     pub stored: Stored,
-    groups: HashSet<&'a str>,
+    /// The kinds of each group.
+    groups: HashMap<&'a str, Vec<&'a str>>,
     kinds: HashSet<&'a str>,
     pruning: Pruning,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(crds: &'a [Definition], pruning: Pruning) -> Self {
+        let mut groups = HashMap::<_, Vec<_>>::default();
+        for crd in crds {
+            groups.entry(crd.spec.group.as_str()).or_default().push(crd.spec.names.kind.as_str());
+        }
         Self {
             validator: Validator::new(crds),
             stored: Stored::default(),
-            groups: crds.iter().map(|crd| crd.spec.group.as_str()).collect(),
+            groups,
             kinds: crds.iter().map(|crd| crd.spec.names.kind.as_str()).collect(),
             pruning,
         }
@@ -37,12 +43,17 @@ impl<'a> Judge<'a> {
 
     /// `None` for a document of another kind. Either way it is counted in `summary`.
     pub fn report<'d>(&self, document: &'d Document, summary: &mut Summary) -> Option<Report<'d>> {
-        if !self.is_ours(document) {
+        let is_ours = self.is_ours(document);
+        let meant = if is_ours || self.pruning == Pruning::Warning { None } else { self.meant_kind(document) };
+        if !is_ours && meant.is_none() {
             summary.skip(document);
             return None;
         }
         let old = self.stored.find(document);
-        let outcome = self.validator.write(document.root.to_value(), old, Part::Main);
+        let mut outcome = self.validator.write(document.root.to_value(), old, Part::Main);
+        if let Some((error, meant)) = outcome.errors.first_mut().zip(meant) {
+            error.message = format!("{}; did you mean {}?", error.message, code(meant));
+        }
         let deprecation = document
             .api_version()
             .zip(document.kind())
@@ -52,12 +63,18 @@ impl<'a> Judge<'a> {
         Some(report)
     }
 
+    /// The kind of the document's own group that its kind is a slip away from.
+    fn meant_kind(&self, document: &Document) -> Option<&'a str> {
+        let ((group, _), kind) = (document.api_version()?.split_once('/')?, document.kind()?);
+        self.groups.get(group)?.iter().copied().find(|known| is_near(known, kind))
+    }
+
     /// A resource that has lost its `apiVersion` or its `kind` is known by the other, and then refused.
     fn is_ours(&self, document: &Document) -> bool {
         match (document.api_version(), document.kind()) {
             (Some(api_version), Some(kind)) => self.validator.knows(api_version, kind),
             (Some(api_version), None) => {
-                api_version.split_once('/').is_some_and(|(group, _)| self.groups.contains(group))
+                api_version.split_once('/').is_some_and(|(group, _)| self.groups.contains_key(group))
             }
             (None, Some(kind)) => self.kinds.contains(kind),
             (None, None) => false,

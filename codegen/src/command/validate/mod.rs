@@ -39,7 +39,7 @@ pub struct Args {
     /// The resources as they are stored now; one of the same name makes the write an update
     #[arg(long, value_name = "SOURCE")]
     old: Option<Source>,
-    /// Make unknown fields errors, and fail if every resource is skipped
+    /// Make unknown fields and misspelt kinds errors, and fail if every resource is skipped
     #[arg(long)]
     strict: bool,
     /// How to print the results

@@ -10,6 +10,11 @@ use crate::document::Document;
 use crate::model::Definition;
 use crate::prose::{code, count, short_list, shorten};
 
+/// The kinds that rightly have no group. A CRD may share its kind with one of them.
+const CORE_KINDS: &str = "Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume \
+                          PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service \
+                          ServiceAccount";
+
 #[derive(Default)]
 pub(super) struct Summary {
     valid: usize,
@@ -66,14 +71,15 @@ impl Summary {
     /// Skipped kinds that are one slip of the keyboard away from a CRD's. The comparison is with each CRD,
     /// so it stops at a number of kinds that no real source has.
     pub fn likely_slips(&self, crds: &[Definition]) -> Vec<String> {
-        let is_near = |a: &str, b: &str| a.eq_ignore_ascii_case(b) || strsim::osa_distance(a, b) == 1;
         let slip = |(group, kind): &(String, String)| {
+            let lacks_group = group.is_empty() && !CORE_KINDS.split(' ').any(|core| core == kind.as_str());
             let (meant_group, meant_kind) =
                 crds.iter().map(|crd| (&crd.spec.group, &crd.spec.names.kind)).find(|&(known_group, known_kind)| {
                     known_group == group && is_near(known_kind, kind)
-                        || known_kind == kind && is_near(known_group, group)
+                        || known_kind == kind && (lacks_group || is_near(known_group, group))
                 })?;
             let [group, kind, meant_group, meant_kind] = [group, kind, meant_group, meant_kind].map(|text| code(text));
+            let group = if lacks_group { "no group" } else { group.as_str() };
             Some(format!("skipped {kind} of {group}; did you mean {meant_kind} of {meant_group}?"))
         };
         self.skipped.keys().take(500).filter_map(slip).collect()
@@ -90,6 +96,11 @@ impl Summary {
             "warnings": warnings,
         })
     }
+}
+
+/// Whether two names differ only by case and at most one slip of the keyboard.
+pub(super) fn is_near(a: &str, b: &str) -> bool {
+    a.len().abs_diff(b.len()) <= 4 && strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase()) <= 1
 }
 
 impl fmt::Display for Summary {
