@@ -18,8 +18,10 @@ pub(crate) struct Decision<'a> {
 
 /// What the gate makes of one change.
 pub(crate) struct Ruling<'a> {
-    /// The change's verdict, unless the settings give its rule another level.
+    /// The change's verdict, unless the replay or the settings give it another level.
     pub level: Verdict,
+    /// Whether it counts as breaking only because it breaks a replayed resource.
+    pub is_raised: bool,
     /// The indexes of the places that fail, in order.
     pub failing: Vec<usize>,
     /// Why places pass, and how many do for each reason.
@@ -45,11 +47,13 @@ struct Judge<'a, 'b> {
     /// The CRDs whose served versions in OLD are all alpha.
     alpha_crds: BTreeSet<&'b str>,
     used: BTreeSet<usize>,
+    /// Never while the replay has a break that no change explains, since any of them may be its cause.
+    passes_unaffected: bool,
 }
 
 impl Config {
     pub fn decide(&self, diff: &Diff, old: &[Definition], replay: Option<&Replay>) -> Decision<'_> {
-        let mut judge = Judge::new(self, old);
+        let mut judge = Judge::new(self, old, replay);
         let impact = |index: usize| replay.and_then(|replay| replay.changes.get(index));
         let rulings =
             diff.changes.iter().enumerate().map(|(index, change)| judge.rule(change, impact(index))).collect();
@@ -76,7 +80,7 @@ impl Decision<'_> {
 }
 
 impl<'a, 'b> Judge<'a, 'b> {
-    fn new(config: &'a Config, old: &'b [Definition]) -> Self {
+    fn new(config: &'a Config, old: &'b [Definition], replay: Option<&Replay>) -> Self {
         let mut waivers = BTreeMap::<_, Vec<_>>::new();
         for (position, waiver) in config.waivers.iter().enumerate() {
             waivers.entry(waiver.rule).or_default().push((position, waiver));
@@ -86,28 +90,39 @@ impl<'a, 'b> Judge<'a, 'b> {
             served.peek().is_some() && served.all(|version| is_alpha(&version.name))
         };
         let alpha_crds = old.iter().filter(only_alpha).map(Definition::name).collect();
-        Self { config, waivers, alpha_crds, used: BTreeSet::new() }
+        let passes_unaffected =
+            config.replay.unaffected == Unaffected::Pass && replay.is_some_and(|replay| replay.unexplained.count == 0);
+        Self { config, waivers, alpha_crds, used: BTreeSet::new(), passes_unaffected }
     }
 
     fn rule(&mut self, change: &Change, impact: Option<&Impact>) -> Ruling<'a> {
         if !change.rule.is_softenable() {
             let failing = (0..change.places.len()).filter(|_| self.config.fail_on.fails(change.verdict)).collect();
-            return Ruling { level: change.verdict, failing, reliefs: Vec::new(), suggestions: Vec::new() };
+            return Ruling {
+                level: change.verdict,
+                is_raised: false,
+                failing,
+                reliefs: Vec::new(),
+                suggestions: Vec::new(),
+            };
         }
         let level = self.config.rules.get(&RuleId(change.rule.id())).copied().unwrap_or(change.verdict);
+        let is_raised = change.verdict < Verdict::Breaking
+            && matches!(impact, Some(Impact::Checked(affected)) if affected.is_broken());
+        let level = if is_raised { Verdict::Breaking } else { level };
         let (mut reliefs, mut places) = self.waive(change);
         if !self.config.fail_on.fails(level) {
             places.clear();
         }
         let alpha_passes = !self.config.alpha.as_ref().map_or(Threshold::Any, |alpha| alpha.fail_on).fails(level);
         let alpha = places.extract_if(.., |(_, place)| alpha_passes && self.is_in_alpha(place)).count();
-        let unaffected = matches!(impact, Some(Impact::Checked(affected)) if affected.is_none())
-            && self.config.replay.unaffected == Unaffected::Pass;
+        let unaffected =
+            matches!(impact, Some(Impact::Checked(affected)) if affected.is_none()) && self.passes_unaffected;
         let unaffected = if unaffected { std::mem::take(&mut places).len() } else { 0 };
         reliefs.extend([(Relief::Alpha, alpha), (Relief::Unaffected, unaffected)]);
         reliefs.retain(|(_, places)| *places > 0);
         let (failing, places): (_, Vec<_>) = places.into_iter().unzip();
-        Ruling { level, failing, reliefs, suggestions: Waiver::accepting(change, &places) }
+        Ruling { level, is_raised, failing, reliefs, suggestions: Waiver::accepting(change, &places) }
     }
 
     /// What the waivers accept, and the places that remain.

@@ -19,11 +19,11 @@ const MOST_CRDS: usize = 10;
 pub(crate) struct Waiver {
     pub rule: RuleId,
     /// A CRD's name, or `*.example.com` for all whose names end so.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
     pub crd: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "path", skip_serializing_if = "Option::is_none")]
     pub path: Option<PathPattern>,
     #[serde(deserialize_with = "reason")]
     pub reason: String,
@@ -82,6 +82,24 @@ fn paths_covering(places: &[&Place], pattern: Option<&PathPattern>) -> Vec<Optio
             vec![Some(pattern.clone())]
         }
         _ => paths.into_iter().map(|path| path.map(PathPattern::exact)).collect(),
+    }
+}
+
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    parse_text(deserializer, |text| Ok(Some(filled(text)?.to_owned())))
+}
+
+fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathPattern>, D::Error> {
+    parse_text(deserializer, |text| PathPattern::parse(filled(text)?).map(Some))
+}
+
+/// A key that was left blank by mistake must not widen the waiver to everything.
+fn filled(text: &str) -> Result<&str, Error> {
+    match text.trim() {
+        "" | "~" | "null" | "Null" | "NULL" => {
+            Err(Error::new("the value is empty").remedy("fill it in, or remove the key to match everything"))
+        }
+        _ => Ok(text),
     }
 }
 

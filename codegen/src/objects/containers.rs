@@ -7,6 +7,7 @@ use super::pair::Pair;
 use super::secrets::is_sensitive;
 use super::summary::{Sentence, Topic, brief, clauses};
 use super::tree::fingerprint;
+use super::urls::masked;
 use crate::document::Node;
 use crate::prose::{code, shorten};
 
@@ -103,9 +104,9 @@ fn words(list: &Node) -> Vec<Word> {
         if let Some(value) = texts.next_if(|next| is_bare_flag && !next.starts_with('-')) {
             text = format!("{text} {value}");
         }
-        let shown = match text.split_once(['=', ' ']) {
+        let shown = match masked(&text).split_once(['=', ' ']) {
             Some((flag, _)) if is_sensitive(flag) => format!("{flag}=(hidden)"),
-            _ => shorten(&text, 80).into_owned(),
+            _ => shorten(&masked(&text), 80).into_owned(),
         };
         words.push(Word { text, shown });
     }
@@ -125,7 +126,9 @@ fn environment(old: &Node, new: &Node, filled: &Filled) -> Option<String> {
         let (before, after) = (in_old.get(name(variable))?, in_new.get(name(variable))?);
         let is_changed = fingerprint("env", before, filled.old) != fingerprint("env", after, filled.new);
         is_changed.then(|| match [before, after].map(|variable| variable.get("value").and_then(brief)) {
-            [Some(old), Some(new)] if !is_sensitive(name(after)) => format!("{} ({old} → {new})", code(name(after))),
+            [Some(old), Some(new)] if old != new && !is_sensitive(name(after)) => {
+                format!("{} ({old} → {new})", code(name(after)))
+            }
             _ => code(name(after)),
         })
     });

@@ -7,6 +7,7 @@ mod permissions;
 mod secrets;
 mod summary;
 mod tree;
+mod urls;
 
 pub(crate) use pair::{Pair, pair};
 pub(crate) use summary::{ObjectChange, Topic, summarize};

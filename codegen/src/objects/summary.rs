@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::pair::Pair;
 use super::secrets::is_sensitive;
 use super::tree::{Detail, Difference};
+use super::urls::masked;
 use super::{containers, permissions};
 use crate::document::{Data, Node};
 use crate::prose::{code, literal, short_list, shorten};
@@ -71,7 +72,7 @@ fn sentences(pair: &mut Pair) -> Vec<Sentence> {
     for Difference { path, details } in pair.differences() {
         let is_secret = pair.identity.kind == "Secret" || path.last().is_some_and(|key| is_sensitive(key));
         let path = path.join(".");
-        let subject = if path.is_empty() { "the object".to_owned() } else { code(&path) };
+        let subject = if path.is_empty() { "the object".to_owned() } else { code(&masked(&path)) };
         sentences
             .extend(details.iter().map(|detail| (Topic::Other, format!("{subject} {}", predicate(detail, is_secret)))));
     }
@@ -84,7 +85,7 @@ fn predicate(detail: &Detail, is_secret: bool) -> String {
         Detail::Removed(entries) => format!("loses {}", entry_names(entries, is_secret)),
         Detail::Added(entries) => format!("gains {}", entry_names(entries, is_secret)),
         Detail::Changed { old, new } => match (brief(old), brief(new)) {
-            (Some(old), Some(new)) if !is_secret => format!("{old} → {new}"),
+            (Some(old), Some(new)) if !is_secret && old != new => format!("{old} → {new}"),
             _ => "changed".to_owned(),
         },
     }
@@ -96,8 +97,8 @@ fn entry_names(entries: &Node, is_secret: bool) -> String {
         _ => code(key),
     });
     let items = entries.items().iter().map(|item| match item.get("name").unwrap_or(item).as_str() {
-        Some(name) => code(&shorten(name, 80)),
-        None => literal(&item.to_value()),
+        Some(name) => code(&shorten(&masked(name), 80)),
+        None => code(&shorten(&masked(&item.to_value().to_string()), 80)),
     });
     short_list(keys.chain(items), MOST_NAMED)
 }
@@ -107,7 +108,8 @@ pub(super) fn brief(node: &Node) -> Option<String> {
     match &node.data {
         Data::String(text) if text.len() > 60 || text.contains('\n') => None,
         Data::List(_) | Data::Map(_) => None,
-        Data::Null | Data::Bool(_) | Data::Number(_) | Data::String(_) => Some(literal(&node.to_value())),
+        Data::String(text) => Some(literal(&masked(text).into())),
+        Data::Null | Data::Bool(_) | Data::Number(_) => Some(literal(&node.to_value())),
     }
 }
 

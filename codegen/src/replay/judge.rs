@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::result::Resource;
-use crate::diff::Diff;
+use crate::diff::{Change, Diff, Verdict};
 use crate::document::Document;
 use crate::model::{Definition, Version};
 use crate::prose::{literal, shorten};
-use crate::validate::{Finding, Outcome, Part, Segment};
+use crate::validate::{Cause, Finding, Outcome, Part, Segment};
 use crate::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions};
 
 /// A server writes these, and refuses some of them in a new resource.
@@ -27,6 +27,8 @@ const SERVER_METADATA: [&str; 7] = [
 pub(super) struct Judge<'a> {
     pub sides: Sides<'a>,
     blame: Blame<'a>,
+    /// The safe changes, for what no other change explains.
+    last_resort: Blame<'a>,
     /// The names of OLD's CRDs, by group and kind.
     crds: HashMap<(&'a str, &'a str), &'a str>,
 }
@@ -61,10 +63,12 @@ pub(super) enum Hit {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(diff: &'a Diff, old: &'a [Definition], new: &'a [Definition]) -> Self {
+    /// `doubted` comes from [`doubt_the_safe`].
+    pub fn new(diff: &'a Diff, doubted: &'a [Change], old: &'a [Definition], new: &'a [Definition]) -> Self {
         // Of two CRDs with one kind, the first counts.
         let crds = old.iter().rev().map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd.name())).collect();
-        Self { sides: Sides::new(old, new), blame: Blame::new(&Suspicion::of_upgrade(&diff.changes)), crds }
+        let [blame, last_resort] = [&diff.changes[..], doubted].map(|it| Blame::new(&Suspicion::of_upgrade(it)));
+        Self { sides: Sides::new(old, new), blame, last_resort, crds }
     }
 
     /// `None` for an object of another kind.
@@ -100,7 +104,8 @@ impl<'a> Judge<'a> {
         }
 
         let (mut hits, mut unexplained) = (BTreeMap::new(), None);
-        for (symptom, changes) in symptoms.iter().zip(self.blame.culprits(versions.scene(), &symptoms)) {
+        let culprits = self.culprits(versions, &mut symptoms);
+        for (symptom, changes) in symptoms.iter().zip(culprits) {
             if changes.is_empty() && symptom.breaks() {
                 unexplained.get_or_insert_with(|| detail(symptom));
             }
@@ -126,13 +131,43 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// For each symptom, the changes behind it. A break that has no plain cause gets a wider search.
+    fn culprits(&self, versions: Versions<'a>, symptoms: &mut [Symptom]) -> Vec<Vec<usize>> {
+        let mut culprits = self.blame.culprits(versions.scene(), symptoms);
+        if symptoms.iter().zip(&culprits).all(|(symptom, changes)| !symptom.breaks() || !changes.is_empty()) {
+            return culprits;
+        }
+        // An item can become a duplicate through what happens to any other item of its list.
+        for symptom in symptoms.iter_mut() {
+            if symptom.refusal().is_some_and(|error| error.cause == Cause::Duplicate) {
+                symptom.at.pop_if(|last| matches!(last, Segment::Index(_)));
+            }
+        }
+        for blame in [&self.blame, &self.last_resort] {
+            let wider = blame.culprits(versions.scene(), symptoms);
+            for ((symptom, changes), wider) in symptoms.iter().zip(&mut culprits).zip(wider) {
+                if symptom.breaks() && changes.is_empty() {
+                    *changes = wider;
+                }
+            }
+        }
+        culprits
+    }
+
     /// The changes that refuse the resource even where it is stored already and written again as it is.
     fn refusing_an_update(&self, versions: Versions<'a>, object: &Value, before: &Outcome) -> BTreeSet<usize> {
         let again = self.sides.new.write(object.clone(), Some(&before.stored), Part::Whole);
-        let symptoms = Symptom::all(object, before, &again, versions.new_root());
-        let culprits = symptoms.iter().zip(self.blame.culprits(versions.scene(), &symptoms));
+        let mut symptoms = Symptom::all(object, before, &again, versions.new_root());
+        let culprits = self.culprits(versions, &mut symptoms);
+        let culprits = symptoms.iter().zip(culprits);
         culprits.filter(|(symptom, _)| symptom.refusal().is_some()).flat_map(|(_, changes)| changes).collect()
     }
+}
+
+/// The changes in their order, with only the safe ones under suspicion: a real resource can prove a verdict wrong.
+pub(super) fn doubt_the_safe(diff: &Diff) -> Vec<Change> {
+    let reversed = |verdict: Verdict| if verdict == Verdict::Safe { Verdict::Risky } else { Verdict::Safe };
+    diff.changes.iter().map(|change| Change { verdict: reversed(change.verdict), ..change.clone() }).collect()
 }
 
 fn hit(symptom: &Symptom) -> Hit {

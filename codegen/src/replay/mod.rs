@@ -11,7 +11,7 @@ use std::{mem, thread};
 
 pub(crate) use result::{Affected, Group, Impact, Replay};
 
-use self::judge::{Judge, Record};
+use self::judge::{Judge, Record, doubt_the_safe};
 use self::tally::Tally;
 use crate::diff::{Diff, Verdict};
 use crate::document::Document;
@@ -35,7 +35,8 @@ pub(crate) fn run(
     notes: &mut Vec<Note>,
     progress: &mut dyn FnMut(usize),
 ) -> Result<Replay> {
-    let (judge, kinds) = (Judge::new(diff, old, new), kinds_to_list(diff, old));
+    let doubted = doubt_the_safe(diff);
+    let (judge, kinds) = (Judge::new(diff, &doubted, old, new), kinds_to_list(diff, old));
     let mut tally = Tally::new(diff.changes.len());
     thread::scope(|scope| {
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);

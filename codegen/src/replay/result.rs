@@ -43,6 +43,8 @@ pub(crate) enum Gap {
     UnknownRule,
     /// Other errors keep the server from running the rule on some of the resources.
     HiddenRule,
+    /// Another change refuses a resource at the same place, and the server may stop at the first fault of a value.
+    HiddenFault,
     /// The change is between a removed version and its successor.
     AcrossVersions,
     /// The change is to something that resources do not show, such as a short name or how lists merge.
@@ -83,6 +85,11 @@ pub(crate) struct Resource {
 }
 
 impl Affected {
+    /// Whether a resource that OLD stores is refused or loses data.
+    pub fn is_broken(&self) -> bool {
+        self.refused.count > 0 || self.losing_fields.count > 0
+    }
+
     pub fn is_none(&self) -> bool {
         [&self.refused, &self.losing_fields, &self.gaining_default, &self.losing_default]
             .iter()
@@ -107,6 +114,7 @@ impl fmt::Display for Gap {
             Self::NeedsUpdates => "the rule judges updates, and a replay sees each resource once",
             Self::UnknownRule => "a rule here cannot be evaluated offline",
             Self::HiddenRule => "other errors keep the server from running the rule",
+            Self::HiddenFault => "another change refuses the same field, which can hide this fault",
             Self::AcrossVersions => "it compares two versions, and a replay does not convert resources",
             Self::NotInResources => "resources do not show this kind of change",
         })

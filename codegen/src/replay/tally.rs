@@ -19,6 +19,9 @@ pub(super) struct Tally<'a> {
     seen: HashMap<(&'a str, Option<&'a str>), Seen>,
 }
 
+/// A schema node, by CRD, version and path.
+type Field<'a> = (&'a str, Option<&'a str>, &'a Path);
+
 #[derive(Clone, Copy, Default)]
 struct Seen {
     all: usize,
@@ -64,12 +67,22 @@ impl<'a> Tally<'a> {
     }
 
     pub fn finish(mut self, changes: &[Change], sides: &Sides) -> Replay {
+        let refusing = changes.iter().zip(&self.affected).filter(|(_, affected)| affected.refused.count > 0);
+        let refused: BTreeSet<_> = refusing.flat_map(|(change, _)| &change.places).filter_map(field).collect();
         let affected = std::mem::take(&mut self.affected).into_iter().zip(changes).enumerate();
-        let impacts = affected.map(|(index, (affected, change))| self.impact(index, change, affected, sides)).collect();
+        let impacts =
+            affected.map(|(index, (affected, change))| self.impact(index, change, affected, sides, &refused)).collect();
         Replay { changes: impacts, ..self.replay }
     }
 
-    fn impact(&self, index: usize, change: &Change, affected: Affected, sides: &Sides) -> Impact {
+    fn impact(
+        &self,
+        index: usize,
+        change: &Change,
+        affected: Affected,
+        sides: &Sides,
+        refused: &BTreeSet<Field>,
+    ) -> Impact {
         let Some(claim) = Claim::of(change.rule) else { return Impact::NotChecked(Gap::NotInResources) };
         let (checked, seen) = self.coverage(change, claim);
         let gap = match claim {
@@ -80,6 +93,7 @@ impl<'a> Tally<'a> {
             _ if self.unchecked_changes.contains(&index) => Some(Gap::UnknownRule),
             Claim::Rule if change.places.iter().any(|place| judges_updates(place, sides)) => Some(Gap::NeedsUpdates),
             Claim::Rule if seen.with_hidden_rules > 0 => Some(Gap::HiddenRule),
+            _ if change.places.iter().filter_map(field).any(|field| refused.contains(&field)) => Some(Gap::HiddenFault),
             _ => None,
         };
         // The storage version's defaults and pruning also reach resources that are written in other versions.
@@ -104,6 +118,10 @@ impl<'a> Tally<'a> {
         }
         (checked, total)
     }
+}
+
+fn field(place: &Place) -> Option<Field<'_>> {
+    Some((&place.object, place.version.as_deref(), place.path.as_ref()?))
 }
 
 fn judges_updates(place: &Place, sides: &Sides) -> bool {

@@ -10,13 +10,15 @@ use super::witness::exhibits;
 use crate::annotation::{self, Annotation, Level, RuleText};
 use crate::diff::{Rule, Verdict};
 use crate::gate::Ruling;
+use crate::origin::Origin;
 
 /// Workflow commands, and then the verdict for whoever reads the log.
 pub(crate) fn github(review: &Review) -> String {
     let report = review.report(Length::Brief);
     let verdict = format!("Verdict: {}. {SCOPE}", report.verdict());
     let ending = [verdict, report.tally()].into_iter().chain(report.gate.clone()).map(|line| inert::line(&line) + "\n");
-    annotation::github(&annotations(review, &report)) + &ending.collect::<String>()
+    let all: Vec<_> = review.warnings.iter().map(|text| warning(text)).chain(annotations(review, &report)).collect();
+    annotation::github(&all) + &ending.collect::<String>()
 }
 
 pub(crate) fn sarif(review: &Review) -> String {
@@ -26,6 +28,12 @@ pub(crate) fn sarif(review: &Review) -> String {
         RuleText { summary: rule.map_or(id, |rule| rule.title()).to_owned(), help: help.unwrap_or_default() }
     };
     inert::json(&annotation::sarif(&annotations(review, &review.report(Length::Brief)), describe))
+}
+
+/// A warning about the whole run has no place.
+fn warning(text: &str) -> Annotation {
+    let (title, message) = ("crdsmith diff".to_owned(), text.to_owned());
+    Annotation { rule: "warning", level: Level::Warning, title, message, origin: Origin::Unknown }
 }
 
 fn annotations(review: &Review, report: &Report) -> Vec<Annotation> {
@@ -59,8 +67,10 @@ fn message(entry: &Entry) -> String {
     let mut lines = vec![entry.sentence(), format!("Rollback is {}.", change.rollback)];
     lines.extend(entry.notes.iter().chain(&entry.affected).cloned());
     lines.extend((1..).zip(&entry.steps).map(|(number, step)| format!("{number}. {step}")));
-    lines
-        .extend(exhibits(change).into_iter().flat_map(|exhibit| [exhibit.caption, exhibit.yaml.trim_end().to_owned()]));
+    for exhibit in exhibits(change).into_iter().map(|exhibit| exhibit.fitted(Length::Brief)) {
+        lines.push(exhibit.caption);
+        lines.extend(exhibit.yaml.trim_end().lines().map(str::to_owned));
+    }
     if !entry.waiver.is_empty() {
         lines.push(format!("To accept it, add to `waivers` in crdsmith.yaml:\n{}", entry.waiver.trim_end()));
     }

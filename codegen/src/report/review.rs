@@ -80,7 +80,11 @@ fn gate_notes(change: &Change, ruling: &Ruling) -> Vec<String> {
             Relief::Unaffected => format!("Passes{part} because it affects none of the replayed resources."),
         }
     });
-    let level = (ruling.level != change.verdict).then(|| format!("The settings count this rule as {}.", ruling.level));
+    let level = if ruling.is_raised {
+        Some("The gate counts this as breaking, because it breaks a replayed resource.".to_owned())
+    } else {
+        (ruling.level != change.verdict).then(|| format!("The settings count this rule as {}.", ruling.level))
+    };
     let is_fixed = !ruling.failing.is_empty() && !change.rule.is_softenable();
     level.into_iter().chain(reliefs).chain(is_fixed.then(|| "No setting or waiver softens this.".to_owned())).collect()
 }

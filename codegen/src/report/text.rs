@@ -157,6 +157,7 @@ impl Page {
 
     fn witness(&mut self, entry: &Entry) {
         for exhibit in exhibits(entry.change) {
+            let exhibit = exhibit.fitted(self.length);
             self.sentence(&exhibit.caption, "    ", 4);
             self.block(&exhibit.yaml, &format!("{}      ", self.margin));
         }

@@ -1,17 +1,34 @@
 //! A witness as steps that a reader can follow on a cluster.
 
-use super::content::quote;
+use super::content::{Length, quote};
 use super::inert;
 use crate::diff::{Change, Effect, Proof};
-use crate::prose::{code, short_list};
+use crate::prose::{code, count, short_list};
 
 const STATUS_STEP: &str = " Its status needs a second step, on the same file: \
                            `kubectl apply --server-side --force-conflicts --subresource=status -f FILE`.";
+
+/// A brief report leaves out a resource that is longer than either of these.
+const MOST_LINES: usize = 60;
+const MOST_BYTES: usize = 8192;
 
 /// A resource to apply, and what happens to it.
 pub(super) struct Exhibit {
     pub caption: String,
     pub yaml: String,
+}
+
+impl Exhibit {
+    /// If it is too long for `length`, it has no YAML, and its caption says where to find that.
+    pub fn fitted(self, length: Length) -> Self {
+        let (lines, bytes) = (self.yaml.lines().count(), self.yaml.len());
+        if lines <= length.limit(MOST_LINES) && bytes <= length.limit(MOST_BYTES) {
+            return self;
+        }
+        let size = format!("{} and {}", count(lines, "line"), count(bytes, "byte"));
+        let caption = format!("{} The resource has {size}; `--verbose` or `--format json` prints it.", self.caption);
+        Self { caption, yaml: String::new() }
+    }
 }
 
 /// One resource, or two where the witness is an update. Empty without a witness.

@@ -127,3 +127,12 @@ fn the_gate_stays_shut_though_no_resource_is_affected() {
     sandbox.run(&["diff", "old.json", "new.json", "--resources", "apps.yaml"]).exits(1);
     sandbox.run(&["diff", "old.json", "new.json", "--resources", "missing"]).exits(2).tells("missing");
 }
+
+#[test]
+fn a_fault_that_another_hides_is_not_checked() {
+    let report =
+        replay_specs("type: string", "{type: string, maxLength: 2, pattern: ^a}", &[widget("a", "spec: xxxx")]);
+    assert_eq!(names(&impact(&report, "length-tightened")["refused"]), ["team/a"]);
+    let gap = "another change refuses the same field, which can hide this fault";
+    assert_eq!(*impact(&report, "pattern-tightened"), json!({"notChecked": gap}));
+}

@@ -135,3 +135,39 @@ fn an_undecided_change_says_why() {
     }
     assert!(report(&sandbox, &[])["changes"][0]["undecided"].is_string());
 }
+
+#[test]
+fn a_long_witness_is_printed_only_on_request() {
+    let list = |most: usize| {
+        crate::widgets(serde_json::json!({"type": "array", "maxItems": most, "items": {"type": "integer"}}))
+    };
+    let sandbox = crate::pair(&list(200), &list(100));
+    for format in ["--format=text", "--format=github"] {
+        let run = diff(&sandbox, &[format]).exits(1).prints("--verbose");
+        assert!(run.stdout.lines().count() < 40 && !run.stdout.contains("apiVersion"), "{}", run.stdout);
+    }
+    assert!(diff(&sandbox, &["--verbose"]).stdout.lines().count() > 100);
+}
+
+#[test]
+fn passwords_in_urls_are_not_shown_though_their_change_is() {
+    let release = |password: &str| {
+        let (url, long) = (format!("postgres://u:{password}@h"), password.repeat(20));
+        let args =
+            format!("'--db=redis://:{long}/@@h', 'a://h?password={password}&b=1', 'oci://h:5000/a@{}'", &password[6..]);
+        let container = format!("{{name: c, args: [{args}], env: [{{name: DATABASE_URL, value: '{url}'}}]}}");
+        format!(
+            "{}\n---\n{{apiVersion: v1, kind: Pod, metadata: {{name: p}}, spec: {{containers: [{container}]}}}}\n\
+             ---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: m}}, data: {{db: '{url}'}}}}\n",
+            serde_yaml::to_string(&crate::with_fields(serde_json::json!({}))).unwrap()
+        )
+    };
+    let sandbox = crate::Sandbox::new();
+    sandbox.write("old.yaml", release("hunter1")).write("new.yaml", release("hunter2"));
+    for format in ["text", "markdown", "json", "html"] {
+        let run = diff(&sandbox, &["--format", format]).exits(0).prints("DATABASE_URL").prints("data.db");
+        assert!(!run.stdout.contains("hunter"), "{}", run.stdout);
+    }
+    let run = diff(&sandbox, &["--format=json"]);
+    run.prints("--db=redis://:(hidden)@h").prints("a://h?password=(hidden)").prints("oci://h:5000/a@2");
+}

@@ -152,3 +152,11 @@ fn bad_settings_exit_2_with_the_fix() {
     }
     diff(&removal(""), &["--config=missing.yaml"]).exits(2).tells("missing.yaml");
 }
+
+#[test]
+fn a_blank_key_does_not_widen_a_waiver() {
+    for key in ["path:", "path: ''", "path: null", "crd:", "crd: ~", "version:"] {
+        let settings = format!("waivers:\n- rule: field-removed\n  {key}\n  reason: Unused.\n");
+        diff(&removal(&settings), &[]).exits(2).tells("crdsmith.yaml:3").tells("the value is empty");
+    }
+}

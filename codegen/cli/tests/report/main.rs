@@ -10,6 +10,7 @@ mod formats;
 mod gate;
 mod hostile;
 mod long;
+mod replay;
 
 use std::fs;
 

@@ -122,7 +122,11 @@ impl Options {
         let replay = self.replay(&diff, &old, &new, console)?;
         let decision = config.decide(&diff, &old.manifests.crds, replay.as_ref());
 
-        let warnings = warnings::gather(&diff, &old, &new, &decision, self.format, console);
+        let mut warnings = warnings::gather(&diff, &old, &new, &decision, self.format, console);
+        if let Some(warning) = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &self.resources)) {
+            console.warn(&warning);
+            warnings.push(warning);
+        }
 
         let [old_objects, new_objects] = [&mut old, &mut new].map(|side| match self.format {
             Format::Dyff => side.take_documents(),

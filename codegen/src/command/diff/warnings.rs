@@ -6,7 +6,9 @@ use super::{Format, Side};
 use crate::command::Console;
 use crate::diff::Diff;
 use crate::gate::Decision;
-use crate::prose::{code, short_list};
+use crate::prose::{code, count, short_list};
+use crate::read::Source;
+use crate::replay::Replay;
 
 /// The warnings that belong in the report. A format that goes to a file or a program has them on stderr too.
 pub(super) fn gather(
@@ -25,6 +27,25 @@ pub(super) fn gather(
         warnings.extend(note);
     }
     warnings
+}
+
+/// Says so where a replay tested nothing, or found a break that the gate cannot pin on a change.
+pub(super) fn of_replay(replay: &Replay, diff: &Diff, sources: &[Source]) -> Option<String> {
+    // A cluster is asked only for the kinds that changed.
+    if diff.changes.is_empty() && sources.iter().all(|source| matches!(source, Source::Cluster { .. })) {
+        return None;
+    }
+    if replay.replayed == replay.invalid.count {
+        let sources = short_list(sources.iter().map(|source| code(&source.to_string())), 3);
+        return Some(format!("Nothing was replayed: no resource in {sources} is one that the old CRDs accept."));
+    }
+    (replay.unexplained.count > 0).then(|| {
+        format!(
+            "The new CRDs refuse or prune {} in a way that no one change explains. \
+             Treat the upgrade as breaking; `replay.unaffected` accepts nothing.",
+            count(replay.unexplained.count, "replayed resource")
+        )
+    })
 }
 
 fn absent_baseline(old: &Side) -> Option<String> {
