@@ -19,6 +19,10 @@ Examples:
 
 Exit status: 0 imported, 1 imported a CRD that the server would refuse, 2 could not run.";
 
+const FROM_A_CHECKOUT: &str = "\
+the crate depends on crdsmith by version; to build it with a checkout, put `[patch.crates-io]` and below it \
+`crdsmith = { path = \"/path/to/crdsmith/codegen\" }` in its .cargo/config.toml";
+
 /// Turn CRDs into Rust types that generate the same CRDs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -55,6 +59,9 @@ impl Args {
             folder.add(&name, text)?;
         }
         files::write(folder, &self.out, console)?;
+        if self.whole_crate {
+            console.note(FROM_A_CHECKOUT);
+        }
         for origin in &imported.raw_nodes {
             console.note(&format!("{origin}: no Rust type has this node's shape, so it is kept as a raw schema"));
         }

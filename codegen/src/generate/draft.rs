@@ -64,6 +64,7 @@ fn reconcile(written: &mut Value, read: &mut Value) {
 
 fn reconcile_fields(written: &mut Map<String, Value>, read: &mut Map<String, Value>) {
     let Some(Value::Object(read_fields)) = read.remove("properties") else { return };
+    let is_map = is_keyed_by_enum(written);
     let (always_written, needed) = (required(written), required(read));
     let Value::Object(fields) = written.entry("properties").or_insert_with(|| Map::new().into()) else { return };
     for (name, mut read) in read_fields {
@@ -72,8 +73,19 @@ fn reconcile_fields(written: &mut Map<String, Value>, read: &mut Map<String, Val
             None => drop(fields.insert(name, read)),
         }
     }
-    fields.iter_mut().filter(|(name, _)| !always_written.contains(*name)).for_each(|(_, field)| drop_null(field));
+    if !is_map {
+        fields.iter_mut().filter(|(name, _)| !always_written.contains(*name)).for_each(|(_, field)| drop_null(field));
+    }
     written.insert("required".to_owned(), always_written.intersection(&needed).map(String::as_str).collect());
+}
+
+/// schemars spells such a map as a closed object of optional fields that are all alike, and serde writes a `None` in
+/// it as null. A struct of schemars' own derive that looks the same only accepts a null that serde can read.
+fn is_keyed_by_enum(object: &Map<String, Value>) -> bool {
+    let mut fields = object.get("properties").and_then(Value::as_object).into_iter().flat_map(Map::values);
+    object.contains_key("additionalProperties")
+        && !object.contains_key("required")
+        && fields.next().is_some_and(|first| fields.all(|field| field == first))
 }
 
 fn required(object: &Map<String, Value>) -> std::collections::BTreeSet<String> {

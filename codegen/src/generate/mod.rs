@@ -11,6 +11,7 @@ mod project;
 mod releases;
 mod root;
 mod structural;
+mod unmeetable;
 
 pub use project::{Generated, Project, Warning};
 pub(crate) use root::Root;

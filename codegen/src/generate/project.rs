@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::releases::{self, Names};
 use super::root::Root;
-use super::{assemble, lost};
+use super::{assemble, lost, unmeetable};
 use crate::check::Problem;
 use crate::declare::{Crd, Timeline};
 use crate::error::{Error, Result};
@@ -142,7 +142,9 @@ impl Project {
         let mut warnings = Vec::new();
         for definition in &definitions {
             match check(definition) {
-                Ok(found) => warnings.extend(found.into_iter().chain(lost::warnings(definition))),
+                Ok(found) => warnings.extend(
+                    [found, lost::warnings(definition), unmeetable::warnings(definition)].into_iter().flatten(),
+                ),
                 Err(error) => errors.push(error),
             }
         }

@@ -103,6 +103,16 @@ impl Item {
         }
     }
 
+    /// Its own attributes, and those of each field or variant.
+    pub fn all_attributes(&self) -> impl Iterator<Item = &Attributes> {
+        let members = match &self.body {
+            Body::Root(fields) | Body::Struct(fields) => fields.iter().map(|field| &field.attributes).collect(),
+            Body::Enum(variants) => variants.iter().map(|variant| &variant.attributes).collect(),
+            Body::Newtype(_) => Vec::new(),
+        };
+        std::iter::once(&self.attributes).chain(members)
+    }
+
     /// The items that it refers to.
     pub fn uses(&self) -> impl Iterator<Item = ItemId> {
         self.types()

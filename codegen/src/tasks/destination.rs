@@ -1,12 +1,12 @@
 //! Places other than the release folders where a project keeps its CRDs.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::helm;
 use super::release::Release;
 use super::render::{File, Form};
 use super::workspace::{Workspace, unknown};
+use super::{frozen, helm};
 use crate::error::{Error, Result};
 use crate::model::Definition;
 use crate::prose::{code, printable};
@@ -133,6 +133,21 @@ impl Destination {
         Ok(documents.into_iter().map(file).collect())
     }
 
+    /// A release's folder holds that release and nothing else, and may be frozen.
+    pub(super) fn keep_out_of_releases(&self, files: &[File], workspace: &Workspace) -> Result<()> {
+        let (root, releases) = (workspace.path(&self.folder), resolve(&workspace.folder));
+        let is_in_release = |path: &PathBuf| {
+            let path = resolve(path);
+            let parts: Vec<_> = path.strip_prefix(&releases).into_iter().flatten().collect();
+            let [project, release, _, ..] = parts[..] else { return false };
+            workspace.histories.iter().any(|history| project == history.name())
+                || frozen::is_frozen(&releases.join(project).join(release))
+        };
+        let Some(path) = files.iter().map(|file| root.join(&file.name)).find(is_in_release) else { return Ok(()) };
+        let cause = format!("a destination would write {}, in the folder of a release", code(&path.to_string_lossy()));
+        Err(Error::new(cause).remedy("give the destination a folder of its own"))
+    }
+
     fn name(&self, release: &Release, crd: &Definition) -> Result<String> {
         let names = &crd.spec.names;
         let mut parts = self.file_name.split('{');
@@ -159,6 +174,19 @@ impl Destination {
         }
         Ok(name)
     }
+}
+
+/// Without links and `..`, though its end need not exist yet.
+fn resolve(path: &Path) -> PathBuf {
+    let step = |mut resolved: PathBuf, part| {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+        resolved.canonicalize().unwrap_or(resolved)
+    };
+    std::path::absolute(path).as_deref().unwrap_or(path).components().fold(PathBuf::new(), step)
 }
 
 fn comment(line: &str) -> String {

@@ -22,6 +22,8 @@ pub(super) struct Drift {
 
 #[derive(Clone, Copy)]
 enum Kind {
+    /// The folder lacks a whole CRD: either it is new, or its file was deleted.
+    Missing,
     Added,
     Removed,
     Changed,
@@ -45,12 +47,17 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
         let mut seen = BTreeSet::new();
         for place in change.places.iter().filter(|place| seen.insert(place.origin.to_string())) {
             let kind = match (holds(&then, place), holds(&now, place)) {
+                (false, true) if !then.contains_key(place.object.as_str()) => Kind::Missing,
                 (false, true) => Kind::Added,
                 (true, false) => Kind::Removed,
                 _ => Kind::Changed,
             };
             let origin = if place.origin.is_known() { &place.origin } else { &place.old_origin };
-            drifts.push(Drift { origin: origin.clone(), summary: change.summary.clone(), kind });
+            let summary = match kind {
+                Kind::Missing => format!("the file {} is missing", code(&format!("{}.yaml", place.object))),
+                Kind::Added | Kind::Removed | Kind::Changed => change.summary.clone(),
+            };
+            drifts.push(Drift { origin: origin.clone(), summary, kind });
         }
     }
     Ok(drifts)
@@ -85,7 +92,7 @@ impl Drift {
         let last = releases.last().map_or("", |release| &release.name);
         let after = history.names().skip_while(|name| *name != last).nth(1);
         let mark = match self.kind {
-            Kind::Added => format!("mark it `#[crd(since = {:?})]`", after.unwrap_or("NEXT")),
+            Kind::Missing | Kind::Added => format!("mark it `#[crd(since = {:?})]`", after.unwrap_or("NEXT")),
             Kind::Removed => format!(
                 "keep it and mark it `#[crd(until = {last:?})]`, or, if it was renamed, \
                  `#[crd(when(until = {last:?}, name = \"OLD\"))]`"
@@ -98,9 +105,18 @@ impl Drift {
         };
         let first = if after.is_none() { "add the NEXT release to `releases([…])`, then " } else { "" };
         let names = list(releases.iter().map(|release| code(&release.name)));
-        Error::new(format!("this alters the frozen release{plural} {ids}: {}", self.summary)).at(&self.origin).remedy(
+        let (cause, restore) = match self.kind {
+            Kind::Missing => (
+                format!("{} from the frozen release{plural} {ids}", self.summary),
+                "if it was deleted, restore it; if the CRD is new, ",
+            ),
+            Kind::Added | Kind::Removed | Kind::Changed => {
+                (format!("this alters the frozen release{plural} {ids}: {}", self.summary), "")
+            }
+        };
+        Error::new(cause).at(&self.origin).remedy(
             format!(
-                "{first}{mark}\n  or: drop {names} from `releases([…])` and keep the frozen files as the baseline, \
+                "{restore}{first}{mark}\n  or: drop {names} from `releases([…])` and keep the frozen files as the baseline, \
                  or rewrite them with `gen-crds --amend`"
             ),
         )

@@ -82,6 +82,7 @@ impl<'a> Request<'a> {
                 root => folders.entry(root).or_insert_with_key(|root| self.folder(root)),
             };
             let files = destination.files(releases.into_iter().flat_map(crds_of), &mut warnings)?;
+            destination.keep_out_of_releases(&files, workspace)?;
             files.into_iter().try_for_each(|File { name, text }| folder.add(&name, text))?;
         }
 

@@ -4,8 +4,8 @@ use super::files::{Freezing, Request};
 use super::history::{self, CURRENT, History};
 use super::release::{Release, Standing, crd_files, warn_once};
 use super::render::Form;
-use super::steps;
 use super::workspace::{Workspace, only, unknown};
+use super::{drift, parallel, steps};
 use crate::command::{Console, Outcome};
 use crate::error::{Error, Result};
 use crate::origin::Origin;
@@ -34,6 +34,10 @@ impl Args {
         if history.release(&release.name).is_some_and(|known| known.standing != Standing::Open) {
             console.print(&format!("{} is frozen already, and stays as it is.\n", release.id()));
             return Ok(Outcome::Passed);
+        }
+        // A baseline is frozen as it is, whatever the types say.
+        if release.standing == Standing::Open {
+            verify_frozen(history)?;
         }
         let request = Request {
             workspace,
@@ -73,6 +77,14 @@ impl Args {
         }
         only(candidates, name, |(_, release)| release.id())
     }
+}
+
+/// A mark that is missing now would be frozen into one more release.
+fn verify_frozen(history: &History) -> Result<()> {
+    let frozen: Vec<_> = history.releases().filter(|release| release.standing == Standing::Frozen).collect();
+    let drifts = parallel::map(&frozen, |release| drift::find(release, &release.contents()?.crds))?;
+    let drifts = frozen.iter().zip(&drifts).flat_map(|(release, drifts)| drifts.iter().map(|drift| (*release, drift)));
+    Error::all(drift::explain(history, drifts))
 }
 
 fn freezable<'a>(history: &History<'a>, name: &str) -> Result<Option<Release<'a>>> {

@@ -64,7 +64,11 @@ fn json(value: &Value) -> TokenStream {
         Value::Null => quote!(Null),
         Value::Bool(flag) => quote!(Bool(#flag)),
         Value::Integer(number) => quote!(Integer(#number)),
-        Value::Float(number) => quote!(Float(#number)),
+        Value::Float(number) => {
+            // As a literal, 3.14159 would be linted in the user's crate as a poor π.
+            let bits = number.to_bits();
+            quote!(Float(const { ::core::primitive::f64::from_bits(#bits) }))
+        }
         Value::Text(text) => quote!(Text(#text)),
         Value::List(items) => {
             let items = items.iter().map(json);

@@ -87,3 +87,26 @@ fn a_crd_that_the_server_refuses_is_a_finding() {
     sandbox.write_json("crd.json", &widgets(json!({"type": "array"})));
     sandbox.run(&["import", "crd.json", "--out", "api"]).exits(1).tells("the server would refuse");
 }
+
+#[test]
+fn a_repeated_marker_is_allowed_whatever_its_numbers() {
+    let text = |most: u8| json!({"type": "string", "maxLength": most});
+    let list = |most: u8| json!({"type": "array", "maxItems": most, "items": {"type": "string"}});
+    let alias = json!({"type": "object", "required": ["ip"], "properties": {"ip": text(39), "hostnames": list(8)}});
+    let fields = json!({"level": text(1), "role": text(2), "type": text(3), "user": text(4)});
+    for (node, repeats) in [(json!({"type": "object", "properties": fields}), true), (alias, false)] {
+        let sandbox = Sandbox::new();
+        sandbox.write_json("crd.json", &widgets(json!({"type": "object", "properties": {"options": node}})));
+        sandbox.run(&["import", "crd.json", "--out", "api"]).exits(0);
+        let source = sandbox.read("api/widget.rs");
+        assert_eq!(source.contains("#[allow(clippy::duplicated_attributes)]"), repeats, "{source}");
+    }
+}
+
+#[test]
+fn a_crate_comes_with_the_way_to_build_it_from_a_checkout() {
+    with_fixtures()
+        .run(&["import", "workshop.yaml", "--out", "pottery", "--crate"])
+        .exits(0)
+        .tells("[patch.crates-io]");
+}

@@ -71,7 +71,7 @@ impl Lowering<'_, '_> {
         if item.types().into_iter().any(Ty::is_complex) {
             item.attributes.allowed_lints.push("clippy::type_complexity");
         }
-        if repeat_an_option(&item.attributes.crd, "", &mut HashSet::default()) {
+        if item.all_attributes().any(|attributes| repeat_an_option(&attributes.crd, "", &mut HashSet::default())) {
             item.attributes.allowed_lints.push("clippy::duplicated_attributes");
         }
         self.program.items.push(item);
@@ -110,11 +110,11 @@ fn count_descriptions_below(node: &Schema) -> usize {
     node.children().map(|(_, child)| usize::from(child.description.is_some()) + count_descriptions_below(child)).sum()
 }
 
-/// Clippy takes two columns with `priority = 1` for one attribute written twice.
+/// Clippy takes two columns with a `priority` for one attribute written twice: it tells only strings apart.
 fn repeat_an_option(markers: &[Marker], path: &str, seen: &mut HashSet<String>) -> bool {
     markers.iter().any(|marker| match marker {
-        Marker::Word(word) => !seen.insert(format!("{path}{word}")),
-        Marker::Set(name, value) => !seen.insert(format!("{path}{name}={value}")),
+        Marker::Set(name, value) if value.is_string() => !seen.insert(format!("{path}{name}={value}")),
+        Marker::Word(name) | Marker::Set(name, _) => !seen.insert(format!("{path}{name}")),
         Marker::Call(name, arguments) => repeat_an_option(arguments, &format!("{path}{name}:"), seen),
         Marker::Text(_) => false,
     })
