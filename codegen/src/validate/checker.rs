@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
     pub fn admit(&self, mut value: Value, old: Option<&Value>) -> Outcome {
         let mut outcome = Outcome::default();
         decode::coerce(self.node(), Unknown::Pruned, &mut value, &mut outcome);
-        decode::default(self.schema, &mut value);
+        decode::default(self.node(), &mut value);
         let prior = old.map(|old| Prior::new(self.schema, &value, old));
         keywords::judge(self.node(), Subject::Resource, &value, prior.as_ref(), &Trail::Root, &mut outcome);
         metadata::judge_embedded(self.schema, &value, &mut outcome);

@@ -5,13 +5,16 @@ use serde_json::Value;
 use super::node::Node;
 use super::outcome::{Cause, Finding, Outcome};
 use super::trail::Trail;
-use super::walk::{entry_schema, walk_mut};
+use super::walk::{entry_schema, is_compound, walk_mut};
 use super::{metadata, number};
 use crate::model::Schema;
 use crate::prose::{closest, code};
 
 /// The fields that every resource has, whatever its schema says.
 const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// A hint compares a name with every field of its object.
+const MOST_HINTED: usize = 300;
 
 /// What becomes of the fields that a schema does not declare.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,31 +45,29 @@ pub(super) fn tidy_embedded(schema: &Schema, value: &mut Value, outcome: &mut Ou
 }
 
 /// Fills in absent fields, and nulls that may not be null. A default gets the defaults below it.
-pub(super) fn default(schema: &Schema, value: &mut Value) {
-    walk_mut(schema, value, &Trail::Root, &mut |schema, value, _| match value {
+pub(super) fn default(node: Node, value: &mut Value) {
+    match value {
         Value::Object(entries) => {
-            for (key, null) in entries.iter_mut().filter(|(_, entry)| entry.is_null()) {
-                replace_null(entry_schema(schema, key), null);
-            }
-            for (name, field) in &schema.properties {
-                if let Some(default) = field.default.as_ref().filter(|_| !entries.contains_key(name)) {
-                    entries.insert(name.clone(), number::as_stored(default));
+            for (name, default) in node.defaults() {
+                if !entries.contains_key(name) {
+                    entries.insert(name.clone(), default.clone());
                 }
             }
-        }
-        Value::Array(items) => {
-            for null in items.iter_mut().filter(|item| item.is_null()) {
-                replace_null(schema.items.as_deref(), null);
+            for (key, entry) in entries.iter_mut().filter(|(_, entry)| entry.is_null() || is_compound(entry)) {
+                default_within(node.property(key).or_else(|| node.values()), entry);
             }
         }
+        Value::Array(items) => items.iter_mut().for_each(|item| default_within(node.items(), item)),
         _ => {}
-    });
+    }
 }
 
-fn replace_null(schema: Option<&Schema>, null: &mut Value) {
-    if let Some(Schema { nullable: false, default: Some(default), .. }) = schema {
-        *null = number::as_stored(default);
+fn default_within(node: Option<Node>, value: &mut Value) {
+    let Some(node) = node else { return };
+    if let (Value::Null, Schema { nullable: false, default: Some(stated), .. }) = (&value, node.schema) {
+        *value = number::as_stored(stated);
     }
+    default(node, value);
 }
 
 /// A null in a list stays, and is refused later.
@@ -108,7 +109,10 @@ impl Pruner<'_> {
             return true;
         }
         if unknown == Unknown::Pruned {
-            let hint = parent.and_then(|parent| hint(parent, key)).unwrap_or_default();
+            let hint = parent
+                .filter(|parent| parent.properties.len() <= MOST_HINTED)
+                .and_then(|parent| hint(parent, key))
+                .unwrap_or_default();
             self.pruned.push(Finding::new(&at.field(key), Cause::UnknownField, format!("unknown field{hint}")));
         }
         unknown == Unknown::Kept

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use serde_json::Value;
 
+use super::number;
 use crate::cel::{self, CompileError, Compiled};
 use crate::model::Schema;
 use crate::pattern::{Pattern, PatternError};
@@ -14,6 +16,7 @@ pub(super) struct Memo {
     pattern: OnceLock<Result<Pattern, PatternError>>,
     rules: OnceLock<Vec<Result<Compiled, Vec<CompileError>>>>,
     has_rules: OnceLock<bool>,
+    defaults: OnceLock<Vec<(String, Value)>>,
     below: OnceLock<Box<Below>>,
 }
 
@@ -65,6 +68,16 @@ impl<'a> Node<'a> {
     pub fn rules(self) -> &'a [Result<Compiled, Vec<CompileError>>] {
         let compile = |rule| cel::compile(rule, self.schema, self.is_resource);
         self.memo.rules.get_or_init(|| self.schema.rules.iter().map(compile).collect())
+    }
+
+    /// The fields that have a default, which are few of many.
+    pub fn defaults(self) -> &'a [(String, Value)] {
+        self.memo.defaults.get_or_init(|| {
+            let fields = self.schema.properties.iter();
+            fields
+                .filter_map(|(name, field)| Some((name.clone(), number::as_stored(field.default.as_ref()?))))
+                .collect()
+        })
     }
 
     /// Whether it or any node below it has a CEL rule.

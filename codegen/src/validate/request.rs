@@ -61,7 +61,7 @@ impl Request<'_> {
 
     fn decode(&self, served: Served, resource: &mut Value, outcome: &mut Outcome) {
         self.coerce(served, resource, outcome);
-        decode::default(served.root.schema, resource);
+        decode::default(served.root, resource);
     }
 
     fn coerce(&self, served: Served, resource: &mut Value, outcome: &mut Outcome) {
