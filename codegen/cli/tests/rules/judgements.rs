@@ -160,3 +160,10 @@ fn what_looks_like_loosening_can_refuse() {
         Breaking,
     );
 }
+
+#[test]
+fn the_servers_quirks_are_not_called_safe() {
+    adding("x-kubernetes-preserve-unknown-fields: true", "format: password", Breaking);
+    adding("type: boolean, nullable: true", "enum: [true, false, null]", Breaking);
+    adding("type: integer, not: {maximum: 4}", "multipleOf: 0.5", Breaking);
+}

@@ -34,6 +34,8 @@ pub(super) fn judge(site: Site) -> Judgement {
         return Judgement::SAFE;
     }
     let judgement = match values::members(old) {
+        // No enum admits a null, even one that lists it.
+        Some(members) if members.contains(&Value::Null) => Judgement::refusing(Some(Value::Null)),
         Some(members) => Judgement::refusing(missing(&members, allowed).first().copied().cloned()),
         // A pattern can spell out the same few strings.
         None if old.types() == Types::STRING && old.pattern.is_some() && !old.nullable => {

@@ -74,7 +74,9 @@ pub(super) fn judge_multiple(Site { old, new, .. }: Site) -> Judgement {
     let Some(factor) = float(&new.multiple_of).filter(|_| old.types().has(Types::NUMBER)) else {
         return Judgement::SAFE;
     };
-    let divides = step(old).is_some_and(|step| (step / factor).fract() == 0.0);
+    // The server rounds the factor down for a whole number, so one below 1 refuses them all.
+    let keeps_integers = factor.fract() == 0.0 || step(old).is_some_and(|step| step < 1.0);
+    let divides = keeps_integers && step(old).is_some_and(|step| (step / factor).fract() == 0.0);
     decide(old, new, &Schema { multiple_of: new.multiple_of.clone(), ..like(new) }, divides)
 }
 

@@ -74,7 +74,21 @@ pub(super) fn format(site: Site) -> Option<Finding> {
     Some(Finding::directed([Rule::FormatTightened, Rule::FormatLoosened], site.both_ways(judge), summary))
 }
 
-pub(super) fn judge_format(Site { old, new, .. }: Site) -> Judgement {
+/// On a node with no type, the server lets a format that it knows demand a string.
+pub(super) fn judge_untyped_format(Site { old, new, .. }: Site) -> Judgement {
+    let demands_string =
+        |schema: &Schema| Types::of(schema) == Types::ALL && schema.format.as_deref().is_some_and(format::is_known);
+    if demands_string(&new) && !demands_string(&old) && old.types() != Types::STRING {
+        return Judgement::undecided("a format with no type may refuse values that are not strings");
+    }
+    Judgement::SAFE
+}
+
+pub(super) fn judge_format(site: Site) -> Judgement {
+    judge_strings_by_format(site).worst(judge_untyped_format(site))
+}
+
+fn judge_strings_by_format(Site { old, new, .. }: Site) -> Judgement {
     let enforced = |schema: &Schema| {
         let name = schema.format.as_deref().filter(|name| format::is_known(name) && *name != "password");
         name.map(|name| name.replace('-', ""))

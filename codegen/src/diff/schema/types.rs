@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::site::Site;
-use super::values;
 use super::view::View;
+use super::{strings, values};
 use crate::diff::finding::{Finding, Judgement};
 use crate::diff::rules::Rule;
 use crate::model::{Schema, Type};
@@ -75,7 +75,7 @@ fn judge(site: Site) -> Judgement {
     if judgement.is_safe() && site.is_read_by_rules() {
         return Judgement::undecided("CEL rules read this value, and may treat the new type differently");
     }
-    judgement
+    judgement.worst(strings::judge_untyped_format(site))
 }
 
 pub(super) fn nullable(site: Site) -> Option<Finding> {
