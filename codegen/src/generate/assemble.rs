@@ -122,7 +122,7 @@ fn infer_column_types(version: &mut Version, root: &Schema) {
     for column in version.columns.iter_mut().filter(|column| column.ty.is_empty()) {
         let field = column.json_path.split('.').skip(1).try_fold(root, |node, step| match step.split_once('[') {
             Some((list, _)) => node.property(list)?.items.as_deref(),
-            None => node.property(step).or_else(|| node.values()),
+            None => node.entry(step),
         });
         let ty = match (column.json_path.as_str(), field) {
             (".metadata.creationTimestamp" | ".metadata.deletionTimestamp", _) => "date",

@@ -129,10 +129,15 @@ impl Schema {
         }
     }
 
+    /// The schema of one entry of an object: that of the field, or else that of a map's values.
+    pub fn entry(&self, key: &str) -> Option<&Self> {
+        self.property(key).or_else(|| self.values())
+    }
+
     /// The schema that governs a child. In a map, any field is one of the values.
     pub fn child(&self, step: &Step) -> Option<&Self> {
         match step {
-            Step::Field(name) => self.property(name).or_else(|| self.values()),
+            Step::Field(name) => self.entry(name),
             Step::Items => self.items.as_deref(),
             Step::Values => self.values(),
         }

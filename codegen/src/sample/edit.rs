@@ -73,7 +73,7 @@ impl<'a> Maker<'a> {
 
 pub(crate) fn child<'a>(node: &'a Schema, segment: &Segment) -> &'a Schema {
     match segment {
-        Segment::Key(key) => node.property(key).or_else(|| node.values()),
+        Segment::Key(key) => node.entry(key),
         Segment::Index(_) => node.items.as_deref(),
     }
     .unwrap_or(&ANYTHING)

@@ -98,7 +98,7 @@ impl<'a> Maker<'a> {
     }
 
     pub(super) fn field(&self, holder: &'a Schema, name: &str) -> Value {
-        let field = holder.property(name).or_else(|| holder.values());
+        let field = holder.entry(name);
         let usual = match name {
             "apiVersion" if holder.embedded_resource => Some(Value::from("v1")),
             "kind" if holder.embedded_resource => Some(Value::from("ConfigMap")),

@@ -54,7 +54,7 @@ impl<'a> Maker<'a> {
             if !is_chosen {
                 continue;
             }
-            let field = node.property(&name).or_else(|| node.values());
+            let field = node.entry(&name);
             object.insert(name, field.map_or_else(|| "example".into(), |field| self.random(field, random, room)));
         }
         object

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::node::Node;
 use super::outcome::{Cause, Finding, Outcome};
 use super::trail::Trail;
-use super::walk::{entry_schema, is_compound, walk_mut};
+use super::walk::{is_compound, walk_mut};
 use super::{metadata, number};
 use crate::model::Schema;
 use crate::prose::{closest, code};
@@ -54,7 +54,7 @@ pub(super) fn default(node: Node, value: &mut Value) {
                 }
             }
             for (key, entry) in entries.iter_mut().filter(|(_, entry)| entry.is_null() || is_compound(entry)) {
-                default_within(node.property(key).or_else(|| node.values()), entry);
+                default_within(node.entry(key), entry);
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| default_within(node.items(), item)),
@@ -72,7 +72,7 @@ fn default_within(node: Option<Node>, value: &mut Value) {
 
 /// A null in a list stays, and is refused later.
 fn drop_nulls(schema: &Schema, value: &mut Value) {
-    let may_stay = |key: &str| entry_schema(schema, key).is_none_or(|entry| entry.nullable || entry.default.is_some());
+    let may_stay = |key: &str| schema.entry(key).is_none_or(|entry| entry.nullable || entry.default.is_some());
     if let Value::Object(entries) = value {
         entries.retain(|key, entry| !entry.is_null() || may_stay(key));
     }
@@ -102,7 +102,7 @@ impl Pruner<'_> {
     }
 
     fn keeps(&mut self, parent: Option<&Schema>, unknown: Unknown, key: &str, entry: &mut Value, at: &Trail) -> bool {
-        let schema = parent.and_then(|parent| entry_schema(parent, key));
+        let schema = parent.and_then(|parent| parent.entry(key));
         // `additionalProperties: true` keeps the keys of a map, and nothing within its values.
         if schema.is_some() || parent.is_some_and(|parent| parent.additional_properties.is_some()) {
             self.value(schema, is_embedded(schema), Unknown::Pruned, entry, &at.field(key));

@@ -52,6 +52,11 @@ impl<'a> Node<'a> {
         Some(Self::new(self.schema.values()?, &self.below().values))
     }
 
+    /// As [`Schema::entry`].
+    pub fn entry(self, key: &str) -> Option<Self> {
+        self.property(key).or_else(|| self.values())
+    }
+
     pub fn items(self) -> Option<Self> {
         Some(Self::new(self.schema.items.as_deref()?, &self.below().items))
     }

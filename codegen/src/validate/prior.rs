@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 use serde_json::Value;
 
-use super::walk::{entry_schema, is_compound};
+use super::walk::is_compound;
 use crate::model::{ListType, Schema};
 
 /// A value and the one before it. Fields pair by name and the items of a map list by key; other items do not pair.
@@ -22,7 +22,7 @@ impl<'a> Prior<'a> {
     }
 
     pub fn field(&self, key: &str) -> Option<Self> {
-        Some(Self::new(entry_schema(self.schema, key)?, self.new.get(key)?, self.old.get(key)?))
+        Some(Self::new(self.schema.entry(key)?, self.new.get(key)?, self.old.get(key)?))
     }
 
     /// One entry for each new item of a map list, and none for any other list.

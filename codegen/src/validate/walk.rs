@@ -48,11 +48,6 @@ pub(super) fn walk_mut(
     }
 }
 
-/// The schema of one entry of an object: that of the field, or else that of a map's values.
-pub(super) fn entry_schema<'s>(schema: &'s Schema, key: &str) -> Option<&'s Schema> {
-    schema.property(key).or_else(|| schema.values())
-}
-
 fn enter<'s, 't>(schema: &'s Schema, key: &'t str, trail: &'t Trail) -> Option<(&'s Schema, Trail<'t>)> {
     match schema.property(key) {
         Some(field) => Some((field, trail.field(key))),

@@ -134,7 +134,7 @@ impl Judge<'_> {
 
     fn entries(&mut self, node: Node, entries: &Map<String, Value>, prior: Option<&Prior>, trail: &Trail) {
         for (key, entry) in entries {
-            if let Some(node) = node.property(key).or_else(|| node.values()) {
+            if let Some(node) = node.entry(key) {
                 let prior = prior.filter(|_| self.depth > 0 || !is_type_field(key)).and_then(|prior| prior.field(key));
                 self.descend(node, entry, prior.as_ref(), &trail.field(key));
             } else if matches!(node.schema.additional_properties, Some(Additional::Allowed(false))) {
