@@ -63,79 +63,27 @@
 //! | Reaching in | `items(…)`, `values(…)`, `property("…", …)`, `unset(…)` |
 
 #![warn(missing_docs)]
-// Parts of the engine serve only the commands. What is dead shows in a build that has them all.
-#![cfg_attr(all(feature = "engine", not(feature = "cli")), allow(dead_code, unused_imports))]
 
 mod declare;
 
-#[cfg(feature = "tasks")]
-mod annotation;
 #[cfg(feature = "engine")]
-mod cel;
-#[cfg(feature = "engine")]
-pub mod check;
-#[cfg(feature = "tasks")]
-#[doc(hidden)]
-pub mod command;
-#[cfg(feature = "engine")]
-mod convert;
-#[cfg(feature = "engine")]
-pub mod diff;
-#[cfg(feature = "engine")]
-mod document;
-#[cfg(feature = "engine")]
-mod error;
-#[cfg(feature = "engine")]
-mod format;
-#[cfg(feature = "tasks")]
-mod gate;
+mod api;
 #[cfg(feature = "engine")]
 mod generate;
-#[cfg(feature = "cli")]
-mod import;
-#[cfg(feature = "engine")]
-mod language;
-#[cfg(feature = "engine")]
-mod limits;
-#[cfg(feature = "engine")]
-mod model;
-#[cfg(feature = "engine")]
-mod note;
+
 #[cfg(feature = "tasks")]
-mod objects;
-#[cfg(feature = "engine")]
-mod origin;
-#[cfg(feature = "engine")]
-mod outline;
+mod api_docs;
 #[cfg(feature = "tasks")]
-mod output;
-#[cfg(feature = "engine")]
-mod pattern;
-#[cfg(feature = "engine")]
-mod prose;
-#[cfg(feature = "engine")]
-mod proven;
-#[cfg(feature = "engine")]
-mod read;
+#[allow(missing_docs, reason = "public only for the binary")]
+mod command;
 #[cfg(feature = "tasks")]
-mod reference;
+#[allow(missing_docs, reason = "public only for the binary")]
+mod file_set;
 #[cfg(feature = "tasks")]
-mod replay;
-#[cfg(feature = "engine")]
-mod report;
-#[cfg(feature = "engine")]
-#[doc(hidden)]
-pub mod sample;
-#[cfg(feature = "tasks")]
-mod shapes;
+#[allow(missing_docs, reason = "public only for the binary")]
+mod named_types;
 #[cfg(feature = "tasks")]
 pub mod tasks;
-#[cfg(feature = "engine")]
-pub mod validate;
-#[cfg(feature = "engine")]
-mod witness;
-#[cfg(feature = "engine")]
-mod yaml;
 
 pub use crdsmith_derive::{Crd, Schema};
 #[doc(hidden)]
@@ -143,8 +91,24 @@ pub use declare::__private;
 pub use declare::{Crd, TypeMeta};
 #[cfg(feature = "engine")]
 pub use {
-    error::Error,
+    api::*,
     generate::{Generated, Project, Warning},
-    model::Definition,
-    proven::diff,
 };
+
+/// What the `crdsmith` binary shares with the tasks. Nothing here is kept between versions.
+#[cfg(feature = "tasks")]
+#[doc(hidden)]
+#[allow(missing_docs, reason = "public only for the binary")]
+pub mod __cli {
+    pub use crate::command::*;
+    pub use crate::generate::QUANTITY_PATTERN;
+    pub use crate::generate::description::from_docs;
+
+    pub mod file_set {
+        pub use crate::file_set::*;
+    }
+
+    pub mod named_types {
+        pub use crate::named_types::*;
+    }
+}

@@ -1,9 +1,13 @@
 //! The `crdsmith` command.
 
+mod command;
+mod export;
+mod import;
+
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use crdsmith::command::{self, Console, Outcome};
+use crdsmith::__cli::{Console, Outcome, diff, docs, explain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,13 +27,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Diff(command::diff::Args),
+    Diff(diff::Args),
     Check(command::check::Args),
     Validate(command::validate::Args),
     Import(command::import::Args),
     Convert(command::convert::Args),
-    Docs(command::docs::Args),
-    Explain(command::explain::Args),
+    Docs(docs::Args),
+    Explain(explain::Args),
     /// Print the completion script for a shell
     #[command(after_help = "Examples:\n  source <(crdsmith completions bash)\n  crdsmith completions fish | source")]
     Completions {

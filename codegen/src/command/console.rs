@@ -4,9 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
-
-use crate::error::{Error, Result};
-use crate::prose::printable;
+use crdsmith_model::prose::printable;
+use crdsmith_model::{Error, Result};
 
 /// How a command that could run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,20 +54,20 @@ impl Console {
     }
 
     /// Whether results may hold styles.
-    pub(crate) fn is_coloured(&self) -> bool {
+    pub fn is_coloured(&self) -> bool {
         self.coloured
     }
 
-    pub(crate) fn note(&mut self, text: &str) {
+    pub fn note(&mut self, text: &str) {
         self.tell("note", AnsiColor::Cyan, text);
     }
 
-    pub(crate) fn warn(&mut self, text: &str) {
+    pub fn warn(&mut self, text: &str) {
         self.tell("warning", AnsiColor::Yellow, text);
     }
 
     /// Shows a line on a terminal until anything else is written.
-    pub(crate) fn progress(&mut self, text: &str) {
+    pub fn progress(&mut self, text: &str) {
         if io::stderr().is_terminal() {
             self.showing_progress = true;
             let _ = write!(io::stderr(), "\r{}\x1b[K", printable(text));

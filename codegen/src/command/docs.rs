@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crdsmith_model::prose::code;
+use crdsmith_model::{Definition, Result};
+use crdsmith_review::source::Source;
+
 use super::{Console, Outcome, files};
-use crate::error::Result;
-use crate::model::Definition;
-use crate::output::Folder;
-use crate::prose::code;
-use crate::read::Source;
-use crate::reference::{self, Release};
+use crate::api_docs::{self, Release};
+use crate::file_set::Folder;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,9 +47,9 @@ impl Args {
 }
 
 /// Documents the last of `releases`, which come oldest first. A lone release may have an empty name.
-pub(crate) fn write(releases: &[(String, Vec<Definition>)], out: &Path, console: &mut Console) -> Result<Outcome> {
+pub fn write(releases: &[(String, Vec<Definition>)], out: &Path, console: &mut Console) -> Result<Outcome> {
     let releases: Vec<_> = releases.iter().map(|(name, definitions)| Release { name, definitions }).collect();
-    let reference = reference::write(&releases);
+    let reference = api_docs::write(&releases);
     for (crd, version) in &reference.without_example {
         console.warn(&format!("found no valid example of {} {}", code(crd), code(version)));
     }

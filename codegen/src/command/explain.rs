@@ -1,10 +1,11 @@
 //! `crdsmith explain`.
 
+use crdsmith_diff::Rule;
+use crdsmith_model::Result;
+use crdsmith_review::gate::parse_rule;
+use crdsmith_review::report::wrap;
+
 use super::{Console, Outcome};
-use crate::diff::Rule;
-use crate::error::Result;
-use crate::gate::parse_rule;
-use crate::report::wrap;
 
 /// Say what a diff rule finds, and how to make such a change safely
 #[derive(clap::Args)]

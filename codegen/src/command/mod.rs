@@ -1,15 +1,9 @@
 //! The commands that the `crdsmith` binary and the tasks share: arguments in, printed text out.
 
-pub mod check;
 mod console;
-#[cfg(feature = "cli")]
-pub mod convert;
 pub mod diff;
 pub mod docs;
 pub mod explain;
-mod files;
-#[cfg(feature = "cli")]
-pub mod import;
-pub mod validate;
+pub mod files;
 
 pub use console::{Console, Outcome};

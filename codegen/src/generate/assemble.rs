@@ -1,15 +1,13 @@
 //! Puts the root types of one kind together as the versions of one CRD.
 
+use crdsmith_model::prose::{code, list, literal};
+use crdsmith_model::{Definition, Error, Node, Result, Schema, Type, Version};
 use serde_json::{Value, json};
 
 use super::releases::Names;
 use super::root::Root;
 use crate::declare::__private::{Marker, Part};
 use crate::declare::Timeline;
-use crate::document::Node;
-use crate::error::{Error, Result};
-use crate::model::{Definition, Schema, Type, Version};
-use crate::prose::{code, list, literal};
 
 /// `roots` have one group and kind.
 pub(super) fn definition(roots: &[Root], timeline: &Timeline, names: Names) -> Result<Definition> {

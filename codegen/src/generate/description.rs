@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag};
 
 /// Drops doctests and the syntax of links. Everything else stays as it is, line breaks included.
-pub(crate) fn from_docs(docs: &str) -> String {
+pub fn from_docs(docs: &str) -> String {
     if !docs.contains(['[', '<', '\\']) && !docs.contains("```") && !docs.contains("~~~") {
         return docs.trim().to_owned();
     }
@@ -110,7 +110,7 @@ pub(super) fn shorten(text: &str, most: usize) -> String {
     match head.rsplit_once(char::is_whitespace) {
         Some((words, _)) => format!("{}…", words.trim_end()),
         None if most == 0 => String::new(),
-        None => crate::prose::shorten(text, most).into_owned(),
+        None => crdsmith_model::prose::shorten(text, most).into_owned(),
     }
 }
 

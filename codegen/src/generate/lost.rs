@@ -1,8 +1,9 @@
 //! Finds the fields that versions lose to one another when no webhook converts between them.
 
+use crdsmith_model::prose::{code, short_list};
+use crdsmith_model::{Definition, Path, Schema, Version};
+
 use super::project::Warning;
-use crate::model::{Definition, Path, Schema, Version};
-use crate::prose::{code, short_list};
 
 const MOST_LISTED: usize = 20;
 

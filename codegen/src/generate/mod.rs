@@ -15,5 +15,5 @@ mod unmeetable;
 
 pub use project::{Generated, Project, Warning};
 pub(crate) use root::Root;
-#[cfg(feature = "cli")]
-pub(crate) use structural::QUANTITY_PATTERN;
+#[cfg(feature = "tasks")]
+pub use structural::QUANTITY_PATTERN;

@@ -3,17 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use crdsmith_model::prose::{code, printable};
+use crdsmith_model::{Definition, Error, Origin, Result};
+use crdsmith_server::check::Problem;
 use serde::Serialize;
 
 use super::releases::{self, Names};
 use super::root::Root;
 use super::{assemble, lost, unmeetable};
-use crate::check::Problem;
 use crate::declare::{Crd, Timeline};
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::origin::Origin;
-use crate::prose::{code, printable};
 
 /// The CRDs that are released together, and the releases that they have had.
 ///
@@ -47,7 +45,7 @@ pub struct Project {
 #[non_exhaustive]
 pub struct Generated {
     /// In the order of their names.
-    pub definitions: Vec<Definition>,
+    pub definitions: Vec<crate::Definition>,
     /// What will be accepted but may not work as meant.
     pub warnings: Vec<Warning>,
 }
@@ -105,9 +103,10 @@ impl Project {
     ///
     /// All at once, each with its Rust type, field and line: an unknown release, a shape that no CRD can express, a
     /// marker that does not fit, and whatever the server would refuse.
-    pub fn generate(&self, release: &str) -> Result<Generated> {
+    pub fn generate(&self, release: &str) -> Result<Generated, crate::Error> {
         let position = self.releases.iter().position(|known| known == release);
-        self.generate_at(Some(position.ok_or_else(|| releases::unknown(release, &self.releases))?))
+        let position = position.ok_or_else(|| releases::unknown(release, &self.releases));
+        position.and_then(|position| self.generate_at(Some(position))).map_err(crate::Error)
     }
 
     /// The CRDs of the last release, or today's if the project has no releases.
@@ -115,8 +114,8 @@ impl Project {
     /// # Errors
     ///
     /// As for [`generate`](Self::generate).
-    pub fn generate_latest(&self) -> Result<Generated> {
-        self.generate_at(self.releases.len().checked_sub(1))
+    pub fn generate_latest(&self) -> Result<Generated, crate::Error> {
+        self.generate_at(self.releases.len().checked_sub(1)).map_err(crate::Error)
     }
 
     fn generate_at(&self, current: Option<usize>) -> Result<Generated> {
@@ -148,6 +147,7 @@ impl Project {
                 Err(error) => errors.push(error),
             }
         }
+        let definitions = definitions.into_iter().map(crate::Definition).collect();
         Error::all(errors).map_err(Error::distinct).map(|()| Generated { definitions, warnings })
     }
 
@@ -172,7 +172,7 @@ fn repeated_names(sorted: &[Definition]) -> Vec<Error> {
 /// The server's refusals as an error, or else its warnings. A field that is used in many places is named once.
 pub(super) fn check(definition: &Definition) -> Result<Vec<Warning>> {
     let mut seen = BTreeSet::new();
-    let mut problems = crate::check::check(definition);
+    let mut problems = crdsmith_server::check::check(definition);
     problems.retain(|problem| {
         !problem.origin.is_known() || seen.insert((problem.origin.to_string(), problem.message.clone()))
     });

@@ -1,12 +1,12 @@
 //! Checks what the markers of one type say about releases.
 
+use crdsmith_model::Error;
+use crdsmith_model::prose::{closest, code, list};
 use schemars::SchemaGenerator;
 
 use super::root::origin;
 use crate::declare::__private::{Body, Field, Item, Marker, Reading, Type};
 use crate::declare::{Note, Role, Timeline, accepts_null};
-use crate::error::Error;
-use crate::prose::{closest, code, list};
 
 /// Whether there is a list of releases to hold names against. A type on its own has none.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
+use crdsmith_model::{Definition, Error, Origin, Result, RustOrigin, Schema};
+
 use super::draft::Draft;
 use super::releases::Names;
 use super::structural::{self, Dialect};
 use super::{assemble, project, releases};
 use crate::declare::__private::{Marker, Type};
 use crate::declare::{Crd, Note, Role, Timeline};
-use crate::error::{Error, Result};
-use crate::model::{Definition, Schema};
-use crate::origin::{Origin, RustOrigin};
 
 /// The constants of a [`Crd`], so that nothing below is generic.
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use crdsmith_model::prose::{code, literal};
+use crdsmith_model::{Definition, Path, Schema, Type};
 use serde_json::{Number, Value};
 
 use super::project::Warning;
-use crate::model::{Definition, Path, Schema, Type};
-use crate::prose::{code, literal};
 
 /// A field that is used in many places is named once. Branches are left out: they test types with impossible bounds.
 pub(super) fn warnings(definition: &Definition) -> Vec<Warning> {

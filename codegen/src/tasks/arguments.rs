@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
+use crdsmith_model::Result;
 
 use super::workspace::Workspace;
 use super::{Tasks, diff, docs, freeze, gen_crds};
 use crate::command::{Console, Outcome, explain};
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

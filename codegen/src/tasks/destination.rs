@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
+use crdsmith_model::prose::{code, printable};
+use crdsmith_model::{Definition, Error, Result, yaml};
+
 use super::release::Release;
 use super::render::{File, Form};
 use super::workspace::{Workspace, unknown};
 use super::{frozen, helm};
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::prose::{code, printable};
-use crate::yaml;
 
 /// A folder, a single file or a Helm chart that `gen-crds` keeps up to date and `--check` covers.
 ///

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use crdsmith_model::prose::code;
+use crdsmith_model::{Definition, Error, Result};
+
 use super::history::{CURRENT, History};
 use super::release::{Release, Standing};
 use super::workspace::{Workspace, only};
 use super::{drift, parallel};
 use crate::command::diff::{Options, Side};
 use crate::command::{Console, Outcome};
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::prose::code;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use crdsmith_model::Result;
+
 use super::history::CURRENT;
 use super::parallel;
 use super::workspace::Workspace;
 use crate::command::{Console, Outcome, docs};
-use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use crdsmith_diff::Place;
+use crdsmith_model::prose::{code, list, short_list};
+use crdsmith_model::{Definition, Error, Origin, Result};
+
 use super::history::History;
 use super::release::{Release, crd_files};
 use super::render::{File, Form};
-use crate::diff::{self, Place};
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::origin::Origin;
-use crate::output::same_text;
-use crate::prose::{code, list, short_list};
+use crate::file_set::same_text;
 
 /// One structural difference between a frozen folder and today's types.
 pub(super) struct Drift {
@@ -42,7 +41,7 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
 
     let (then, now) = (by_name(&frozen), by_name(&today));
     let mut drifts = Vec::new();
-    for change in diff::compare(&frozen, &today).changes {
+    for change in crdsmith_diff::compare(&frozen, &today).changes {
         // One change may stand at fields of several types, and each needs its own mark.
         let mut seen = BTreeSet::new();
         for place in change.places.iter().filter(|place| seen.insert(place.origin.to_string())) {

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use crdsmith_model::{Definition, Error, Result};
+
 use super::drift::{self, Drift};
 use super::release::{Contents, Release, Standing, crd_files};
 use super::render::{File, Form};
 use super::workspace::Workspace;
 use super::{frozen, parallel};
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::output::{Folder, Plan, Strangers};
+use crate::file_set::{Folder, Plan, Strangers};
 
 /// The name under which the files are recorded as ours.
 const WRITER: &str = "gen-crds";

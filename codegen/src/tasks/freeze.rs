@@ -1,5 +1,8 @@
 //! `cargo xtask release`.
 
+use crdsmith_model::prose::code;
+use crdsmith_model::{Error, Origin, Result};
+
 use super::files::{Freezing, Request};
 use super::history::{self, CURRENT, History};
 use super::release::{Release, Standing, crd_files, warn_once};
@@ -7,10 +10,7 @@ use super::render::Form;
 use super::workspace::{Workspace, only, unknown};
 use super::{drift, parallel, steps};
 use crate::command::{Console, Outcome};
-use crate::error::{Error, Result};
-use crate::origin::Origin;
-use crate::output::Strangers;
-use crate::prose::code;
+use crate::file_set::Strangers;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
-use crate::error::{Error, Result};
-use crate::origin::Origin;
+use crdsmith_model::{Error, Origin, Result};
 
 pub(super) const FILE: &str = "FROZEN";
 const HEADING: &str =

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use crdsmith_model::prose::{code, count, printable};
+use crdsmith_model::{Error, Result};
+
 use super::files::{Analysis, Freezing, Request};
 use super::release::{Standing, warn_once};
 use super::render::Form;
 use super::steps;
 use super::workspace::Workspace;
 use crate::command::{Console, Outcome};
-use crate::error::{Error, Result};
-use crate::output::{Action, Strangers};
-use crate::prose::{code, count, printable};
+use crate::file_set::{Action, Strangers};
 
 const EXAMPLES: &str = "\
 Examples:

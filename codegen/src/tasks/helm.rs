@@ -1,8 +1,7 @@
 //! CRDs as Helm templates that render to the CRDs themselves.
 
+use crdsmith_model::yaml;
 use serde_json::Value;
-
-use crate::yaml;
 
 /// Helm deletes these words from whatever a template renders, however it spells them.
 const ERASED: &str = "<no value>";

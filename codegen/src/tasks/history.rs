@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crdsmith_model::prose::code;
+use crdsmith_model::{Error, Result};
+
 use super::frozen;
 use super::release::{Release, Standing};
 use crate::Project;
-use crate::error::{Error, Result};
-use crate::output::Name;
-use crate::prose::code;
+use crate::file_set::Name;
 
 /// Names today's types in any project, and is the folder of a project that lists no releases.
 pub(super) const CURRENT: &str = "current";

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use crate::error::{Error, Result};
+use crdsmith_model::{Error, Result};
 
 /// As much as the main thread has, which the limits on nesting assume.
 const STACK_BYTES: usize = 8 << 20;

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crdsmith_model::{Definition, Error, Result};
+use crdsmith_review::source::{self, Source};
+
 use super::frozen;
 use crate::Project;
 use crate::command::Console;
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::read::Source;
 
 #[derive(Clone)]
 pub(super) struct Release<'a> {
@@ -74,17 +74,21 @@ impl Release<'_> {
     /// What today's types say, frozen or not.
     pub fn generate(&self) -> Result<Contents> {
         let generated = match self.project.release_names() {
-            [] => self.project.generate_latest()?,
-            _ => self.project.generate(&self.name)?,
+            [] => self.project.generate_latest(),
+            _ => self.project.generate(&self.name),
         };
+        let generated = generated.map_err(|error| error.0)?;
         Ok(Contents {
-            crds: generated.definitions,
+            crds: generated.definitions.into_iter().map(|definition| definition.0).collect(),
             warnings: generated.warnings.iter().map(ToString::to_string).collect(),
         })
     }
 
     pub fn read_folder(&self) -> Result<Contents> {
-        Ok(Contents { crds: Definition::read(&self.folder)?, warnings: Vec::new() })
+        Ok(Contents {
+            crds: source::crds(&[Source::Path(self.folder.clone())], &mut Vec::new())?,
+            warnings: Vec::new(),
+        })
     }
 }
 

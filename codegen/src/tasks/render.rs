@@ -1,11 +1,9 @@
 //! CRDs as the text of their files.
 
+use crdsmith_model::prose::code;
+use crdsmith_model::v1beta1::to_v1beta1;
+use crdsmith_model::{Definition, yaml};
 use serde_json::Value;
-
-use crate::convert::to_v1beta1;
-use crate::model::Definition;
-use crate::prose::code;
-use crate::yaml;
 
 /// The version of `apiextensions.k8s.io` that a file is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

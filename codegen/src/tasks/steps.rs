@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
+use crdsmith_model::prose::{printable, shorten};
+use crdsmith_model::{Error, Origin, Result};
 use similar::TextDiff;
 
 use crate::command::Console;
-use crate::error::{Error, Result};
-use crate::origin::Origin;
-use crate::output::{self, Action, Plan, Step};
-use crate::prose::{printable, shorten};
+use crate::file_set::{self, Action, Plan, Step};
 
 pub(super) const STRAY: &str = "it holds a CRD and `gen-crds` did not write it; delete it or move it away";
 const ADOPT: &str = "take it over with `cargo xtask gen-crds --adopt`, or move it away";
@@ -44,7 +43,7 @@ pub(super) fn apply(plans: &[Plan], console: &mut Console) -> Result<()> {
         let origin = Origin::in_file(step.path.display().to_string(), 0);
         Error::new("`gen-crds` did not write this file, and does not overwrite it").at(&origin).remedy(ADOPT)
     }))?;
-    output::apply(plans)?;
+    file_set::apply(plans)?;
     for Step { path, action } in steps() {
         console.print(&line(if *action == Action::Remove { "removed" } else { "wrote" }, path, ""));
     }

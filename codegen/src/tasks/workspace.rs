@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use crdsmith_model::prose::{closest, code, list};
+use crdsmith_model::{Error, Result};
+
 use super::history::History;
 use super::release::Release;
 use super::{Destination, Tasks};
-use crate::error::{Error, Result};
-use crate::prose::{closest, code, list};
 
 pub(super) struct Workspace<'a> {
     root: PathBuf,

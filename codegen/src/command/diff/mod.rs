@@ -7,17 +7,18 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-pub(crate) use side::Side;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use crdsmith_diff::{Diff, Verdict};
+use crdsmith_model::Result;
+use crdsmith_model::prose::count;
+use crdsmith_review::gate::{Config, Threshold};
+use crdsmith_review::other_kinds;
+use crdsmith_review::replay::{self, Replay};
+use crdsmith_review::report::{self, Length, Review, Tone};
+use crdsmith_review::source::Source;
+pub use side::Side;
 
 use super::{Console, Outcome};
-use crate::diff::{Diff, Verdict};
-use crate::error::Result;
-use crate::gate::{Config, Threshold};
-use crate::objects;
-use crate::prose::count;
-use crate::read::Source;
-use crate::replay::{self, Replay};
-use crate::report::{self, Length, Review, Tone};
 
 const HELP: &str = "\
 A source is a file, a folder, a pipe, `-`, git:REF:PATH, git:REF...:PATH (the merge base with REF)
@@ -59,12 +60,12 @@ pub struct Args {
 
 // The flags that `crdsmith diff` and the `diff` task share. A doc comment would replace their help.
 #[derive(clap::Args)]
-pub(crate) struct Options {
+pub struct Options {
     /// The form of the report
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// The mildest verdict that fails [default: from the settings, or breaking]
-    #[arg(long, value_enum, value_name = "VERDICT")]
+    #[arg(long, value_name = "VERDICT", value_parser = one_of(&Threshold::ALL, Threshold::as_str))]
     fail_on: Option<Threshold>,
     /// Real resources to run through both releases; can be repeated
     #[arg(long, value_name = "SOURCE")]
@@ -118,7 +119,7 @@ impl Options {
     pub fn run(&self, mut old: Side, mut new: Side, console: &mut Console) -> Result<Outcome> {
         let config = self.config(&old)?;
         old.manifests.notes.iter().chain(&new.manifests.notes).for_each(|note| console.note(&note.to_string()));
-        let diff = crate::diff(&old.manifests.crds, &new.manifests.crds);
+        let diff = crdsmith_diff::diff(&old.manifests.crds, &new.manifests.crds);
         let replay = self.replay(&diff, &old, &new, console)?;
         let decision = config.decide(&diff, &old.manifests.crds, replay.as_ref());
 
@@ -132,7 +133,7 @@ impl Options {
             Format::Dyff => side.take_documents(),
             _ => mem::take(&mut side.manifests.others),
         });
-        let pairs = objects::pair(old_objects, new_objects, self.namespace.as_deref());
+        let pairs = other_kinds::pair(old_objects, new_objects, self.namespace.as_deref());
         let review = |objects| Review {
             sides: [&old.label, &new.label],
             diff: &diff,
@@ -144,10 +145,10 @@ impl Options {
         let length = if self.verbose { Length::Full } else { Length::Brief };
         let paint = if console.is_coloured() { coloured } else { |_, text: &str| text.to_owned() };
         console.print(&match self.format {
-            Format::Text => report::text(&review(&objects::summarize(pairs)), length, paint),
-            Format::Markdown => report::markdown(&review(&objects::summarize(pairs))),
-            Format::Json => report::json(&review(&objects::summarize(pairs))),
-            Format::Html => report::html(&review(&objects::summarize(pairs))),
+            Format::Text => report::text(&review(&other_kinds::summarize(pairs)), length, paint),
+            Format::Markdown => report::markdown(&review(&other_kinds::summarize(pairs))),
+            Format::Json => report::json(&review(&other_kinds::summarize(pairs))),
+            Format::Html => report::html(&review(&other_kinds::summarize(pairs))),
             Format::Dyff => report::dyff(&pairs),
             Format::Github => report::github(&review(&[])),
             Format::Sarif => report::sarif(&review(&[])),
@@ -180,6 +181,15 @@ impl Options {
         notes.iter().for_each(|note| console.note(&note.to_string()));
         replay.map(Some)
     }
+}
+
+/// Parses a value of a lower layer, which knows nothing of clap.
+fn one_of<T: Copy + Send + Sync>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().copied().map(name))
+        .try_map(move |word| values.iter().copied().find(|&value| name(value) == word).ok_or("no such value"))
 }
 
 fn coloured(tone: Tone, text: &str) -> String {

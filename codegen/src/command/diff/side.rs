@@ -3,18 +3,17 @@
 use std::collections::BTreeSet;
 use std::thread;
 
+use crdsmith_model::prose::{code, count};
+use crdsmith_model::{Definition, Document, Error, Node, Result};
+use crdsmith_review::source::{Manifests, Note, Source};
+
 use super::Format;
-use crate::document::{Document, Node};
-use crate::error::{Error, Result};
-use crate::model::Definition;
-use crate::prose::{code, count};
-use crate::read::{Manifests, Note, Source};
 
 /// Reading recurses into documents, and a new thread's stack is smaller than the main one's.
 const STACK_BYTES: usize = 16 << 20;
 
 /// OLD or NEW.
-pub(crate) struct Side {
+pub struct Side {
     pub(super) label: String,
     pub(super) manifests: Manifests,
     /// Every object as it was written, for the one format that needs that.

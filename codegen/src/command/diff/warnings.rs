@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crdsmith_diff::Diff;
+use crdsmith_model::prose::{code, count, short_list};
+use crdsmith_review::gate::Decision;
+use crdsmith_review::replay::Replay;
+use crdsmith_review::source::Source;
+
 use super::{Format, Side};
 use crate::command::Console;
-use crate::diff::Diff;
-use crate::gate::Decision;
-use crate::prose::{code, count, short_list};
-use crate::read::Source;
-use crate::replay::Replay;
 
 /// The warnings that belong in the report. A format that goes to a file or a program has them on stderr too.
 pub(super) fn gather(

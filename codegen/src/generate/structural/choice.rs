@@ -3,14 +3,13 @@
 //! CEL gives the better message, but the server charges a rule for every item that its list could hold. Where that is
 //! too much, value validations say the same for free.
 
+use crdsmith_model::{CelRule, Extra, ExtraKind, Origin, Schema};
+use crdsmith_server::cel;
 use serde_json::Value;
 
 use super::conjoin::conjoin;
 use super::null;
-use crate::cel;
 use crate::declare::__private::Choice;
-use crate::model::{CelRule, Extra, ExtraKind, Schema};
-use crate::origin::Origin;
 
 /// A tenth of what the server allows one rule and a hundredth of what it allows a schema, to leave room for others.
 const AFFORDABLE: u64 = 1_000_000;

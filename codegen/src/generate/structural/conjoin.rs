@@ -3,9 +3,10 @@
 use std::collections::btree_map::Entry;
 use std::mem::take;
 
+use crdsmith_model::{Additional, Schema, Type};
+
 use super::keywords::overlay;
 use super::shape::{anything, is_anything};
-use crate::model::{Additional, Schema, Type};
 
 /// Where both set a keyword that does not add up, `more` wins.
 pub(super) fn conjoin(schema: &mut Schema, mut more: Schema) {

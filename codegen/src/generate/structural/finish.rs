@@ -1,8 +1,9 @@
 //! The passes over the whole tree, once every marker has had its say.
 
+use crdsmith_model::Schema;
+
 use super::shape::values_mut;
 use super::{Dialect, choice, null};
-use crate::model::Schema;
 
 pub(super) fn run(root: &mut Schema, dialect: Dialect) {
     settle_choices(root, Some(1));

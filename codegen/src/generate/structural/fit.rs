@@ -1,7 +1,6 @@
 //! Catches a marker on a value of the wrong type, which the server would take and never apply.
 
-use crate::error::{Error, Result};
-use crate::model::{Schema, Type};
+use crdsmith_model::{Error, Result, Schema, Type};
 
 pub(super) fn check(keyword: &str, schema: &Schema) -> Result<()> {
     let (types, meant_for): (&[Type], _) = match keyword {

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::model::{Extras, Schema};
+use crdsmith_model::{Extras, Schema};
 
 macro_rules! keywords {
     (own { $($own_key:literal => $own:ident),+ $(,)? } nested { $($nested_key:literal => $nested:ident),+ $(,)? }) => {

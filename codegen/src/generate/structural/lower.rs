@@ -1,5 +1,6 @@
 //! The walk over the draft, from the leaves up.
 
+use crdsmith_model::{Additional, Error, Result, Schema, Type};
 use serde_json::{Map, Value};
 
 use super::conjoin::{conjoin, open_map};
@@ -10,12 +11,10 @@ use super::union::{Junctor, union};
 use super::{Dialect, null, translate};
 use crate::declare::__private::Marker;
 use crate::declare::{Note, Role, Session};
-use crate::error::{Error, Result};
 use crate::generate::draft::Draft;
 use crate::generate::{description, root};
-use crate::model::{Additional, Schema, Type};
 
-type Node = Map<String, Value>;
+type Keywords = Map<String, Value>;
 
 /// How serde writes a type depends on where it stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +75,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Innermost item first.
-    fn notes(&self, node: &Node) -> Vec<&'a Note> {
+    fn notes(&self, node: &Keywords) -> Vec<&'a Note> {
         let mut indices: Vec<usize> =
             node.keys().filter_map(|key| key.strip_prefix(Session::NOTE)?.parse().ok()).collect();
         indices.sort_unstable();
@@ -99,7 +98,7 @@ impl<'a> Lowering<'a> {
         self.errors.extend(recent.into_iter().map(|error| error.at(&inherited)));
     }
 
-    fn structure(&mut self, node: &'a Node, position: Position) -> Shape {
+    fn structure(&mut self, node: &'a Keywords, position: Position) -> Shape {
         let mut shape = self.typed(node, position);
         let is_object = shape.schema.ty == Some(Type::Object);
         let inner = if is_object { Position::Members } else { position };
@@ -153,7 +152,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The node's own keywords, once for each type that it lists.
-    fn typed(&mut self, node: &'a Node, position: Position) -> Shape {
+    fn typed(&mut self, node: &'a Keywords, position: Position) -> Shape {
         let names: Vec<_> = list(node, "type").iter().chain(node.get("type")).filter_map(Value::as_str).collect();
         if names.is_empty() {
             return self.of_type(node, None, position);
@@ -167,7 +166,7 @@ impl<'a> Lowering<'a> {
         self.union(variants, Junctor::AnyOf)
     }
 
-    fn of_type(&mut self, node: &'a Node, ty: Option<Type>, position: Position) -> Shape {
+    fn of_type(&mut self, node: &'a Keywords, ty: Option<Type>, position: Position) -> Shape {
         let mut shape = Shape::from(translate::keywords(node, ty, self.dialect));
         match (ty, position) {
             (None | Some(Type::Object), _) => self.add_fields(node, &mut shape),
@@ -189,7 +188,7 @@ impl<'a> Lowering<'a> {
         shape
     }
 
-    fn add_fields(&mut self, node: &'a Node, shape: &mut Shape) {
+    fn add_fields(&mut self, node: &'a Keywords, shape: &mut Shape) {
         for (name, json) in node.get("properties").and_then(Value::as_object).into_iter().flatten() {
             let mut field = self.lower(json, Position::Value);
             if self.dialect == Dialect::KubeDerive && field.schema.int_or_string && !shape.schema.requires(name) {
@@ -208,7 +207,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A tuple becomes a list of fixed length whose items are any of its types.
-    fn add_items(&mut self, node: &'a Node, array: &mut Schema) {
+    fn add_items(&mut self, node: &'a Keywords, array: &mut Schema) {
         let all = list(node, "prefixItems").iter().chain(node.get("items")).filter(|items| **items != false);
         let all: Vec<_> = all.collect();
         let mut items = if all.is_empty() { Box::new(anything()) } else { self.any_of(all) };
@@ -226,7 +225,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn list<'a>(node: &'a Node, key: &str) -> &'a [Value] {
+fn list<'a>(node: &'a Keywords, key: &str) -> &'a [Value] {
     node.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 

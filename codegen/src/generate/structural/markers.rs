@@ -1,18 +1,16 @@
 //! Applies the markers of one item to its schema.
 
+use crdsmith_model::prose::{closest, code, literal, short_list};
+use crdsmith_model::{CelRule, Error, ExtraKind, Origin, Result, Schema, Type};
+use crdsmith_server::cel;
 use serde_json::{Map, Value, json};
 
 use super::keywords::transfer;
 use super::shape::{Membership, anything, values_mut};
 use super::{choice, conjoin, fit, translate};
-use crate::cel;
 use crate::declare::__private::{Choice, Json, Marker};
 use crate::declare::Timeline;
-use crate::error::{Error, Result};
 use crate::generate::description;
-use crate::model::{CelRule, ExtraKind, Schema, Type};
-use crate::origin::Origin;
-use crate::prose::{closest, code, literal, short_list};
 
 pub(super) struct Markers<'a> {
     pub timeline: &'a Timeline,

@@ -19,14 +19,13 @@ mod translate;
 mod union;
 mod widen;
 
+use crdsmith_model::{Result, Schema};
 pub(super) use markers::evaluate;
-#[cfg(feature = "cli")]
-pub(crate) use translate::QUANTITY_PATTERN;
+#[cfg(feature = "tasks")]
+pub use translate::QUANTITY_PATTERN;
 pub(super) use translate::says_nothing;
 
 use super::draft::Draft;
-use crate::error::Result;
-use crate::model::Schema;
 
 /// Whose conventions to follow where a type leaves a choice.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,10 +1,9 @@
 //! Where serde writes a null, and what it takes for the server to keep it.
 
+use crdsmith_model::{Extra, ExtraKind, Origin, Schema, Type};
 use serde_json::Value;
 
 use super::Dialect;
-use crate::model::{Extra, ExtraKind, Schema, Type};
-use crate::origin::Origin;
 
 /// Tells a `nullable` that follows from the Rust type from one that a marker spells out, until [`settle`]. It is
 /// filed under the keyword's own name, so that whatever sets or unsets `nullable` removes it.

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
+use crdsmith_model::prose::code;
+use crdsmith_model::{Error, Schema, Type};
 use serde_json::Value;
 
 use super::lower::{Lowering, Position};
 use super::shape::{Shape, anything};
 use super::{Dialect, translate};
-use crate::error::Error;
 use crate::generate::draft::Draft;
-use crate::model::{Schema, Type};
-use crate::prose::code;
 
 /// A CRD with this many copies of recursive types is far past the 3 MiB that a server takes.
 const MOST_REPEATS: usize = 20_000;

@@ -1,7 +1,8 @@
 //! What one alternative demands beyond the widened schema, in the keywords that the server allows in a branch.
 
+use crdsmith_model::{Schema, Type};
+
 use super::null;
-use crate::model::{Schema, Type};
 
 pub(super) fn residual(branch: &Schema, wide: &Schema) -> Schema {
     let mut rest = constraints(branch, wide);

@@ -1,7 +1,6 @@
 //! A schema on its way up to its parent, with what the parent needs to know of it.
 
-use crate::model::{Additional, Schema};
-use crate::origin::Origin;
+use crdsmith_model::{Additional, Origin, Schema};
 
 #[derive(Clone, Default)]
 pub(super) struct Shape {

@@ -1,13 +1,12 @@
 //! The keywords of one JSON Schema node, in Kubernetes' dialect. What lies below the node is for `lower`.
 
+use crdsmith_model::{ListType, Origin, Schema, Type};
+use crdsmith_server::string_format;
 use serde_json::{Map, Value};
 
 use super::Dialect;
-use crate::format;
-use crate::model::{ListType, Schema, Type};
-use crate::origin::Origin;
 
-type Node = Map<String, Value>;
+type Keywords = Map<String, Value>;
 
 /// Keywords that are spelt alike in both, beside the `x-kubernetes-` ones.
 #[rustfmt::skip]
@@ -17,10 +16,10 @@ const SHARED: &[&str] = &[
 ];
 
 /// The grammar of a quantity, as controller-gen writes it.
-pub(crate) const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
+pub const QUANTITY_PATTERN: &str = r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$";
 
 /// Whether the node allows any value, as that of `serde_json::Value` does.
-pub(in crate::generate) fn says_nothing(node: &Node) -> bool {
+pub(in crate::generate) fn says_nothing(node: &Keywords) -> bool {
     let is_telling = |key: &str| {
         matches!(key, "type" | "$ref" | "allOf" | "anyOf" | "oneOf" | "enum" | "const" | "properties" | "items")
             || matches!(key, "x-kubernetes-int-or-string" | "x-kubernetes-preserve-unknown-fields")
@@ -37,13 +36,13 @@ pub(super) fn declares(branch: &Value) -> bool {
         || nested.chain(fields).any(declares)
 }
 
-pub(super) fn keywords(node: &Node, ty: Option<Type>, dialect: Dialect) -> Schema {
+pub(super) fn keywords(node: &Keywords, ty: Option<Type>, dialect: Dialect) -> Schema {
     let is_kept = |key: &str| match key {
         // A serde default fills in what is read. Only a marker has the server write one into objects.
         "default" => dialect == Dialect::KubeDerive,
         _ => SHARED.contains(&key) || key.starts_with("x-kubernetes-"),
     };
-    let kept: Node =
+    let kept: Keywords =
         node.iter().filter(|(key, _)| is_kept(key)).map(|(key, value)| (key.clone(), value.clone())).collect();
     let mut schema = verbatim(kept.into());
     schema.ty = ty;
@@ -68,7 +67,7 @@ pub(super) fn verbatim(node: Value) -> Schema {
 }
 
 /// In JSON Schema these are bounds of their own, and in OpenAPI 3.0 flags.
-fn exclusive_bounds(schema: &mut Schema, node: &Node) {
+fn exclusive_bounds(schema: &mut Schema, node: &Keywords) {
     let lower = (node.get("exclusiveMinimum"), &mut schema.minimum, &mut schema.exclusive_minimum);
     let upper = (node.get("exclusiveMaximum"), &mut schema.maximum, &mut schema.exclusive_maximum);
     for (given, bound, is_exclusive) in [lower, upper] {
@@ -91,7 +90,7 @@ fn known_formats(schema: &mut Schema) {
         (Some(Type::Integer), _) => "int64",
         (Some(Type::Number), "float" | "double") => &name,
         // JSON Schema means ISO 8601 by `duration`, and Kubernetes means Go's.
-        (Some(Type::String), name) if name != "duration" && format::is_known(name) => name,
+        (Some(Type::String), name) if name != "duration" && string_format::is_known(name) => name,
         _ => return,
     };
     schema.format = Some(known.to_owned());

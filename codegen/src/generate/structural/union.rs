@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crdsmith_model::{CelRule, Error, Result, Schema, Type};
+use crdsmith_server::cel;
 use serde_json::Value;
 
 use super::conjoin::conjoin;
@@ -9,9 +11,6 @@ use super::residual::{constraints, is_empty, residual};
 use super::shape::Shape;
 use super::widen::widen;
 use super::{Dialect, null};
-use crate::cel;
-use crate::error::{Error, Result};
-use crate::model::{CelRule, Schema, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Junctor {

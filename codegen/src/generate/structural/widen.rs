@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crdsmith_model::{Additional, Error, Result, Schema, Type};
+
 use super::shape::anything;
 use super::{keywords, null, translate};
-use crate::error::{Error, Result};
-use crate::model::{Additional, Schema, Type};
 
 pub(super) fn widen(branches: &[&Schema]) -> Result<Schema> {
     let Some((first, others)) = branches.split_first() else { return Ok(anything()) };

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
-use crdsmith::sample::Sampler;
 use crdsmith::validate::Validator;
 use crdsmith_fixtures::writes::{Subresource, Write};
 use fastrand::Rng;
@@ -82,7 +81,8 @@ fn batch(rng: &mut Rng, crd: Value, size: usize) -> Result<Option<Batch>> {
     let definitions = Definition::parse(&crd.to_string())?;
     let version = crd["spec"]["versions"].as_array().into_iter().flatten().find(|version| version["storage"] == true);
     let version = version.context("the CRD has no storage version")?;
-    let sampler = definitions.first().zip(version["name"].as_str()).and_then(|(crd, name)| Sampler::new(crd, name));
+    let sampler =
+        definitions.first().zip(version["name"].as_str()).and_then(|(crd, name)| crdsmith::sampler(crd, name));
     let sampler = sampler.context("the storage version has no schema")?;
     let has_status = version["subresources"].get("status").is_some();
 

@@ -1,0 +1,153 @@
+//! `crdsmith convert`.
+
+use std::path::PathBuf;
+
+use crdsmith::__cli::file_set::{Edits, Folder, Leftovers};
+use crdsmith::__cli::{Console, Outcome, files};
+use crdsmith_model::prose::{code, count};
+use crdsmith_model::{Definition, Error, Result, yaml};
+use crdsmith_review::source::Source;
+use crdsmith_server::check;
+
+use crate::export::{self, UnknownFields};
+
+const EXAMPLES: &str = "\
+Examples:
+  crdsmith convert legacy-crd.yaml --to v1 > crd.yaml
+  crdsmith convert legacy/ --to v1 --prune --out config/crd
+  crdsmith convert config/crd --to openapi > openapi.json
+  crdsmith convert cluster: --to json-schema --out schemas
+
+Exit status: 0 converted, 1 converted to a v1 CRD that the server would still refuse, 2 could not run.";
+
+/// Write CRDs as v1, as v1beta1, as an OpenAPI document or as JSON Schema
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The CRDs: a file, a folder, -, git:REF:PATH or cluster:CONTEXT
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<Source>,
+    /// The form to write
+    #[arg(long, value_name = "FORM")]
+    to: Form,
+    #[command(flatten)]
+    pruning: Pruning,
+    /// Write files in this folder, and not to standard output
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Pruning {
+    /// Stop storing the fields that a v1beta1 CRD does not declare
+    #[arg(long)]
+    prune: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Form {
+    /// apiextensions.k8s.io/v1, with each repair reported
+    V1,
+    /// apiextensions.k8s.io/v1beta1, with each loss reported
+    V1beta1,
+    /// One OpenAPI 3.0 document, for client generators
+    Openapi,
+    /// A JSON Schema for each served version, for yaml-language-server and kubeconform
+    JsonSchema,
+}
+
+/// The parts of a file's path, and its text.
+type File = (Vec<String>, String);
+
+impl Args {
+    /// Runs the command.
+    pub fn run(self, console: &mut Console) -> Result<Outcome> {
+        let mut definitions = files::read_crds(&self.sources, console)?;
+        if self.to != Form::V1beta1 || self.pruning.prune {
+            definitions = definitions.into_iter().map(|definition| self.pruning.upgrade(definition, console)).collect();
+        }
+        let mut outcome = Outcome::Passed;
+        let converted = match self.to {
+            Form::V1 => {
+                outcome = warn_of_refusals(&definitions, console);
+                definitions.iter().map(|definition| manifest(definition, definition.to_yaml())).collect()
+            }
+            Form::V1beta1 => definitions.iter().map(|definition| downgrade(definition, console)).collect(),
+            Form::Openapi => {
+                vec![(vec!["openapi.json".to_owned()], json(&export::to_openapi(served(definitions)?)?)?)]
+            }
+            Form::JsonSchema => {
+                let definitions = served(definitions)?;
+                let schemas = definitions.iter().flat_map(export::to_json_schemas);
+                schemas.map(|(path, schema)| Ok((path.into(), json(&schema)?))).collect::<Result<_>>()?
+            }
+        };
+        self.deliver(converted, console)?;
+        Ok(outcome)
+    }
+
+    fn deliver(&self, converted: Vec<File>, console: &mut Console) -> Result<()> {
+        let Some(out) = &self.out else {
+            if self.to == Form::JsonSchema && converted.len() > 1 {
+                let cause = format!("there are {}, and a JSON file holds one", count(converted.len(), "schema"));
+                return Err(Error::new(cause).remedy("name a folder for them with `--out DIR`"));
+            }
+            converted.iter().for_each(|(_, text)| console.print(text));
+            return Ok(());
+        };
+        let mut folder = Folder::new(out, "convert");
+        (folder.edits, folder.leftovers) = (Edits::Protect, Leftovers::Keep);
+        for (path, text) in converted {
+            if let Some(part) = path.iter().find(|part| part.contains('/')) {
+                return Err(
+                    Error::new(format!("{} cannot name a file", code(part))).remedy("run `crdsmith check` on the CRD")
+                );
+            }
+            folder.add(&path.join("/"), text)?;
+        }
+        files::write(folder, out, console)
+    }
+}
+
+impl Pruning {
+    /// The CRD as v1, with a note for each repair.
+    pub fn upgrade(&self, definition: Definition, console: &mut Console) -> Definition {
+        let unknown = if self.prune { UnknownFields::Prune } else { UnknownFields::Keep };
+        let (definition, repairs) = export::to_v1(definition, unknown);
+        repairs.iter().for_each(|repair| console.note(&repair.to_string()));
+        definition
+    }
+}
+
+pub(super) fn warn_of_refusals(definitions: &[Definition], console: &mut Console) -> Outcome {
+    let refusals: Vec<_> = definitions.iter().flat_map(check::check).filter(check::Problem::is_error).collect();
+    for refusal in &refusals {
+        console.warn(&format!("the server would refuse this CRD: {refusal}"));
+    }
+    if refusals.is_empty() { Outcome::Passed } else { Outcome::Findings }
+}
+
+fn downgrade(definition: &Definition, console: &mut Console) -> File {
+    let (crd, losses) = crdsmith_model::v1beta1::to_v1beta1(definition);
+    losses.iter().for_each(|loss| console.warn(&loss.to_string()));
+    manifest(definition, yaml::write(&crd))
+}
+
+fn manifest(definition: &Definition, text: String) -> File {
+    let text = if text.starts_with("---\n") { text } else { format!("---\n{text}") };
+    (vec![format!("{}.yaml", definition.name())], text)
+}
+
+fn served(definitions: Vec<Definition>) -> Result<Vec<Definition>> {
+    if definitions.iter().flat_map(|definition| &definition.spec.versions).any(|version| version.served) {
+        return Ok(definitions);
+    }
+    Err(Error::new("no version of these CRDs is served, so there is no API to describe")
+        .remedy("set `served: true` on a version"))
+}
+
+fn json(value: &impl serde::Serialize) -> Result<String> {
+    let text =
+        serde_json::to_string_pretty(value).map_err(|error| Error::new(format!("cannot write JSON: {error}")))?;
+    Ok(text + "\n")
+}

@@ -1,0 +1,81 @@
+//! `crdsmith import`.
+
+use std::path::PathBuf;
+
+use crdsmith::__cli::file_set::{Edits, Folder};
+use crdsmith::__cli::{Console, Outcome, files};
+use crdsmith_model::prose::count;
+use crdsmith_model::{Definition, Result};
+use crdsmith_review::source::Source;
+
+use super::convert::{Pruning, warn_of_refusals};
+use crate::import::{self, Packaging};
+
+const EXAMPLES: &str = "\
+Examples:
+  crdsmith import config/crd --out src/api
+  crdsmith import install.yaml --out widgets --crate
+  (cd widgets && cargo run -- gen-crds)
+
+Exit status: 0 imported, 1 imported a CRD that the server would refuse, 2 could not run.";
+
+const FROM_A_CHECKOUT: &str = "\
+the crate depends on crdsmith by version; to build it with a checkout, put `[patch.crates-io]` and below it \
+`crdsmith = { path = \"/path/to/crdsmith/codegen\" }` in its .cargo/config.toml";
+
+/// Turn CRDs into Rust types that generate the same CRDs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The CRDs: a file, a folder, -, git:REF:PATH or cluster:CONTEXT
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<Source>,
+    /// The folder to write the modules in
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Write a whole crate, whose binary runs gen-crds and the other tasks
+    #[arg(long = "crate")]
+    whole_crate: bool,
+    /// The name of the project [default: the first word of the group]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    pruning: Pruning,
+}
+
+impl Args {
+    /// Runs the command.
+    pub fn run(self, console: &mut Console) -> Result<Outcome> {
+        let definitions = files::read_crds(&self.sources, console)?;
+        let definitions: Vec<_> = definitions.into_iter().map(|definition| self.upgrade(definition, console)).collect();
+        let project = import::project_name(self.name.as_deref(), &definitions);
+        let module = self.out.file_name().unwrap_or_default().to_string_lossy();
+        let packaging = if self.whole_crate { Packaging::Crate } else { Packaging::Modules(&module) };
+        let imported = import::import(&definitions, &project, packaging)?;
+
+        let mut folder = Folder::new(&self.out, "import");
+        folder.edits = Edits::Protect;
+        for (name, text) in imported.files {
+            folder.add(&name, text)?;
+        }
+        files::write(folder, &self.out, console)?;
+        if self.whole_crate {
+            console.note(FROM_A_CHECKOUT);
+        }
+        for origin in &imported.raw_nodes {
+            console.note(&format!("{origin}: no Rust type has this node's shape, so it is kept as a raw schema"));
+        }
+        let (crds, types) = (count(definitions.len(), "CRD"), count(imported.types, "type"));
+        console
+            .print(&format!("Imported {crds} as {types}, with {}.\n", count(imported.raw_nodes.len(), "raw schema")));
+        Ok(warn_of_refusals(&definitions, console))
+    }
+
+    /// Types generate v1 only.
+    fn upgrade(&self, definition: Definition, console: &mut Console) -> Definition {
+        if definition.legacy || definition.spec.preserve_unknown_fields {
+            return self.pruning.upgrade(definition, console);
+        }
+        definition
+    }
+}

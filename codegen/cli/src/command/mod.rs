@@ -1,0 +1,6 @@
+//! The commands that only the binary has.
+
+pub mod check;
+pub mod convert;
+pub mod import;
+pub mod validate;

@@ -1,0 +1,82 @@
+//! Decides whether a document is one to judge, and judges it.
+
+use crdsmith_model::prose::code;
+use crdsmith_model::{Definition, Document};
+use crdsmith_server::validate::{Endpoint, Validator};
+use foldhash::{HashMap, HashSet};
+
+use super::report::Report;
+use super::stored::Stored;
+use super::summary::{Summary, is_near};
+
+/// What an unknown field is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pruning {
+    Warning,
+    Error,
+}
+
+pub(super) struct ResourceJudge<'a> {
+    pub validator: Validator<'a>,
+    pub stored: Stored,
+    /// The kinds of each group.
+    groups: HashMap<&'a str, Vec<&'a str>>,
+    kinds: HashSet<&'a str>,
+    pruning: Pruning,
+}
+
+impl<'a> ResourceJudge<'a> {
+    pub fn new(crds: &'a [Definition], pruning: Pruning) -> Self {
+        let mut groups = HashMap::<_, Vec<_>>::default();
+        for crd in crds {
+            groups.entry(crd.spec.group.as_str()).or_default().push(crd.spec.names.kind.as_str());
+        }
+        Self {
+            validator: Validator::new(crds),
+            stored: Stored::default(),
+            groups,
+            kinds: crds.iter().map(|crd| crd.spec.names.kind.as_str()).collect(),
+            pruning,
+        }
+    }
+
+    /// `None` for a document of another kind. Either way it is counted in `summary`.
+    pub fn report<'d>(&self, document: &'d Document, summary: &mut Summary) -> Option<Report<'d>> {
+        let is_ours = self.is_ours(document);
+        let meant = if is_ours || self.pruning == Pruning::Warning { None } else { self.meant_kind(document) };
+        if !is_ours && meant.is_none() {
+            summary.skip(document);
+            return None;
+        }
+        let old = self.stored.find(document);
+        let mut outcome = self.validator.write(document.root.to_value(), old, Endpoint::Main);
+        if let Some((error, meant)) = outcome.errors.first_mut().zip(meant) {
+            error.message = format!("{}; did you mean {}?", error.message, code(meant));
+        }
+        let deprecation = document
+            .api_version()
+            .zip(document.kind())
+            .and_then(|(api_version, kind)| self.validator.deprecation(api_version, kind));
+        let report = Report { is_update: old.is_some(), ..Report::new(document, outcome, deprecation, self.pruning) };
+        summary.count(&report);
+        Some(report)
+    }
+
+    /// The kind of the document's own group that its kind is a slip away from.
+    fn meant_kind(&self, document: &Document) -> Option<&'a str> {
+        let ((group, _), kind) = (document.api_version()?.split_once('/')?, document.kind()?);
+        self.groups.get(group)?.iter().copied().find(|known| is_near(known, kind))
+    }
+
+    /// A resource that has lost its `apiVersion` or its `kind` is known by the other, and then refused.
+    fn is_ours(&self, document: &Document) -> bool {
+        match (document.api_version(), document.kind()) {
+            (Some(api_version), Some(kind)) => self.validator.knows(api_version, kind),
+            (Some(api_version), None) => {
+                api_version.split_once('/').is_some_and(|(group, _)| self.groups.contains_key(group))
+            }
+            (None, Some(kind)) => self.kinds.contains(kind),
+            (None, None) => false,
+        }
+    }
+}

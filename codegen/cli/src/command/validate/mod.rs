@@ -1,0 +1,135 @@
+//! `crdsmith validate`.
+
+mod format;
+mod judge;
+mod pipeline;
+mod report;
+mod stored;
+mod summary;
+
+use crdsmith::__cli::{Console, Outcome};
+use crdsmith_model::prose::{code, count, short_list};
+use crdsmith_model::{Definition, Error, Result};
+use crdsmith_review::source::{self, Note, Source};
+
+use self::format::{Format, Printer, Style};
+use self::judge::{Pruning, ResourceJudge};
+use self::stored::Stored;
+use self::summary::Summary;
+
+const EXAMPLES: &str = "\
+Examples:
+  crdsmith validate --crds config/crd examples/
+  kustomize build overlays/prod | crdsmith validate --crds cluster: --strict -
+  crdsmith validate --crds config/crd --old git:origin/main:deploy deploy --format github
+
+A SOURCE is a YAML or JSON file, a folder, `-`, git:REF:PATH or cluster:[CONTEXT].
+Exit status: 0 all valid, 1 something is invalid or could not be checked, 2 could not run.";
+
+/// Judge resources against their CRDs, as kube-apiserver 1.34 would
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The resources; those of other kinds are skipped
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<Source>,
+    /// The CRDs; may be repeated
+    #[arg(long, required = true, value_name = "SOURCE")]
+    crds: Vec<Source>,
+    /// The resources as they are stored now; one of the same name makes the write an update
+    #[arg(long, value_name = "SOURCE")]
+    old: Option<Source>,
+    /// Make unknown fields and misspelt kinds errors, and fail if every resource is skipped
+    #[arg(long)]
+    strict: bool,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+impl Args {
+    /// Runs the command.
+    pub fn run(self, console: &mut Console) -> Result<Outcome> {
+        let mut notes = Vec::new();
+        let outcome = self.validate(console, &mut notes);
+        notes.iter().for_each(|note| console.note(&note.to_string()));
+        outcome
+    }
+
+    fn validate(&self, console: &mut Console, notes: &mut Vec<Note>) -> Result<Outcome> {
+        self.refuse_second_stdin()?;
+        let crds = source::crds(&self.crds, notes)?;
+        let kinds: Vec<_> = crds.iter().filter_map(listed_kind).collect();
+        let mut judge = ResourceJudge::new(&crds, if self.strict { Pruning::Error } else { Pruning::Warning });
+        if let Some(old) = &self.old {
+            judge.stored = Stored::read(old, &kinds, &judge.validator, notes)?;
+        }
+
+        let (mut summary, mut printer) = (Summary::default(), Printer::new(self.format));
+        let style = Style { format: self.format, is_coloured: console.is_coloured() };
+        pipeline::run(
+            |sink| self.sources.iter().try_for_each(|source| stream(source, &kinds, notes, sink)),
+            |documents| {
+                let mut part = Summary::default();
+                let reports = documents.iter().filter_map(|document| judge.report(document, &mut part));
+                (reports.flat_map(|report| style.entries(&report)).collect::<Vec<_>>(), part)
+            },
+            |(entries, part)| {
+                console.print(&printer.join(&entries));
+                summary.add(part);
+            },
+        )?;
+
+        summary.likely_slips(&crds).iter().for_each(|slip| console.warn(slip));
+        self.refuse_idle_run(&summary, &crds, console)?;
+        console.print(&printer.finish(&summary));
+        Ok(if summary.has_passed() { Outcome::Passed } else { Outcome::Findings })
+    }
+
+    fn refuse_second_stdin(&self) -> Result<()> {
+        let all = self.sources.iter().chain(&self.crds).chain(&self.old);
+        if all.filter(|source| **source == Source::Stdin).count() > 1 {
+            return Err(Error::new("standard input can be read only once").remedy("save it to a file and name that"));
+        }
+        Ok(())
+    }
+
+    /// A run that judged nothing must not look like one that found nothing wrong.
+    fn refuse_idle_run(&self, summary: &Summary, crds: &[Definition], console: &mut Console) -> Result<()> {
+        if summary.judged() > 0 {
+            if let Some(old) = self.old.as_ref().filter(|_| summary.updates == 0) {
+                console.warn(&format!("{old} has none of these resources, so each was judged as a new one"));
+            }
+            return Ok(());
+        }
+        let sources = short_list(self.sources.iter().map(Source::to_string), 3);
+        let kinds = short_list(crds.iter().map(|crd| code(&crd.spec.names.kind)), 5);
+        let remedy = format!("name files that hold resources of the given CRDs, which define {kinds}");
+        let cause = match summary.skipped() {
+            0 => format!("nothing was validated: there is no object in {sources}"),
+            skipped => format!("nothing was validated: {sources} has only {} of other kinds", count(skipped, "object")),
+        };
+        if self.strict || summary.skipped() == 0 {
+            return Err(Error::new(cause).remedy(remedy));
+        }
+        console.warn(&format!("{cause}\n  help: {remedy}"));
+        Ok(())
+    }
+}
+
+fn stream(source: &Source, kinds: &[String], notes: &mut Vec<Note>, sink: pipeline::Sink) -> Result<()> {
+    let mut is_empty = true;
+    source.stream(kinds, notes, &mut |document| {
+        is_empty = false;
+        sink(document)
+    })?;
+    notes.extend(is_empty.then(|| Note::new(source.origin(), "there is no object here")));
+    Ok(())
+}
+
+/// What to ask a cluster for. The storage version needs no conversion.
+fn listed_kind(crd: &Definition) -> Option<String> {
+    let served = crd.spec.versions.iter().filter(|version| version.served);
+    let version = served.max_by_key(|version| (version.storage, version.priority()))?;
+    Some(format!("{}.{}.{}", crd.spec.names.plural, version.name, crd.spec.group))
+}

@@ -1,0 +1,49 @@
+//! The resources of `--old`, found by what identifies a resource.
+
+use crdsmith_model::{Document, Result};
+use crdsmith_review::source::{Note, Source};
+use crdsmith_server::validate::Validator;
+use foldhash::HashMap;
+use serde_json::Value;
+
+/// Group, kind and name. The version is no part of it.
+type Identity = [String; 3];
+
+/// By identity, and then by namespace, which is empty where a manifest names none.
+#[derive(Default)]
+pub(super) struct Stored(HashMap<Identity, HashMap<String, Value>>);
+
+impl Stored {
+    /// Of two resources with one identity the later counts, as if they had been applied in turn.
+    pub fn read(source: &Source, kinds: &[String], validator: &Validator, notes: &mut Vec<Note>) -> Result<Self> {
+        let mut stored = Self::default();
+        source.stream(kinds, notes, &mut |document| {
+            let is_known =
+                document.api_version().zip(document.kind()).is_some_and(|(at, kind)| validator.knows(at, kind));
+            if let Some(identity) = identity(&document).filter(|_| is_known) {
+                let namespace = document.namespace().unwrap_or_default().to_owned();
+                stored.0.entry(identity).or_default().insert(namespace, document.root.to_value());
+            }
+            Ok(())
+        })?;
+        Ok(stored)
+    }
+
+    /// A manifest without a namespace goes wherever kubectl points: to the only namesake, or else to `default`.
+    pub fn find(&self, document: &Document) -> Option<&Value> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let namesakes = self.0.get(&identity(document)?)?;
+        match document.namespace().unwrap_or_default() {
+            "" if namesakes.len() == 1 => namesakes.values().next(),
+            "" => namesakes.get("").or_else(|| namesakes.get("default")),
+            namespace => namesakes.get(namespace).or_else(|| namesakes.get("")),
+        }
+    }
+}
+
+fn identity(document: &Document) -> Option<Identity> {
+    let (group, _) = document.api_version()?.split_once('/')?;
+    Some([group, document.kind()?, document.name()?].map(str::to_owned))
+}

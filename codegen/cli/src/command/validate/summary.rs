@@ -1,0 +1,124 @@
+//! The counts of a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use crdsmith_model::prose::{code, count, short_list, shorten};
+use crdsmith_model::{Definition, Document};
+use serde_json::{Value, json};
+
+use super::report::{Report, Severity};
+
+/// The kinds that rightly have no group. A CRD may share its kind with one of them.
+const CORE_KINDS: &str = "Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume \
+                          PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service \
+                          ServiceAccount";
+
+#[derive(Default)]
+pub(super) struct Summary {
+    valid: usize,
+    invalid: usize,
+    unchecked: usize,
+    warnings: usize,
+    pub updates: usize,
+    /// By group and kind.
+    skipped: BTreeMap<(String, String), usize>,
+}
+
+impl Summary {
+    pub fn count(&mut self, report: &Report) {
+        if report.has(Severity::Error) {
+            self.invalid += 1;
+        } else if report.has(Severity::Unchecked) {
+            self.unchecked += 1;
+        } else {
+            self.valid += 1;
+        }
+        self.warnings += report.with_severity(Severity::Warning).count();
+        self.updates += usize::from(report.is_update);
+    }
+
+    pub fn skip(&mut self, document: &Document) {
+        let (group, _) = document.api_version().and_then(|text| text.split_once('/')).unwrap_or_default();
+        let kind = document.kind().unwrap_or("no kind");
+        *self.skipped.entry((shorten(group, 253).into(), shorten(kind, 63).into())).or_default() += 1;
+    }
+
+    pub fn add(&mut self, Self { valid, invalid, unchecked, warnings, updates, skipped }: Self) {
+        self.valid += valid;
+        self.invalid += invalid;
+        self.unchecked += unchecked;
+        self.warnings += warnings;
+        self.updates += updates;
+        for (kind, times) in skipped {
+            *self.skipped.entry(kind).or_default() += times;
+        }
+    }
+
+    pub fn judged(&self) -> usize {
+        self.valid + self.invalid + self.unchecked
+    }
+
+    pub fn skipped(&self) -> usize {
+        self.skipped.values().sum()
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.valid == self.judged()
+    }
+
+    /// Skipped kinds that are one slip of the keyboard away from a CRD's. The comparison is with each CRD,
+    /// so it stops at a number of kinds that no real source has.
+    pub fn likely_slips(&self, crds: &[Definition]) -> Vec<String> {
+        let slip = |(group, kind): &(String, String)| {
+            let lacks_group = group.is_empty() && !CORE_KINDS.split(' ').any(|core| core == kind.as_str());
+            let (meant_group, meant_kind) =
+                crds.iter().map(|crd| (&crd.spec.group, &crd.spec.names.kind)).find(|&(known_group, known_kind)| {
+                    known_group == group && is_near(known_kind, kind)
+                        || known_kind == kind && (lacks_group || is_near(known_group, group))
+                })?;
+            let [group, kind, meant_group, meant_kind] = [group, kind, meant_group, meant_kind].map(|text| code(text));
+            let group = if lacks_group { "no group" } else { group.as_str() };
+            Some(format!("skipped {kind} of {group}; did you mean {meant_kind} of {meant_group}?"))
+        };
+        self.skipped.keys().take(500).filter_map(slip).collect()
+    }
+
+    pub fn to_json(&self) -> Value {
+        let Self { valid, invalid, unchecked, warnings, updates, skipped: _ } = self;
+        json!({
+            "valid": valid,
+            "invalid": invalid,
+            "unchecked": unchecked,
+            "skipped": self.skipped(),
+            "updates": updates,
+            "warnings": warnings,
+        })
+    }
+}
+
+/// Whether two names differ only by case and at most one slip of the keyboard.
+pub(super) fn is_near(a: &str, b: &str) -> bool {
+    a.len().abs_diff(b.len()) <= 4 && strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase()) <= 1
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", count(self.judged(), "resource"))?;
+        if self.updates > 0 {
+            write!(f, " ({})", count(self.updates, "update"))?;
+        }
+        write!(f, ": {} valid, {} invalid", self.valid, self.invalid)?;
+        if self.unchecked > 0 {
+            write!(f, ", {} unchecked", self.unchecked)?;
+        }
+        if self.warnings > 0 {
+            write!(f, "; {}", count(self.warnings, "warning"))?;
+        }
+        if !self.skipped.is_empty() {
+            let kinds: BTreeSet<_> = self.skipped.keys().map(|(_, kind)| kind).collect();
+            write!(f, "; {} skipped ({})", self.skipped(), short_list(kinds, 5))?;
+        }
+        Ok(())
+    }
+}

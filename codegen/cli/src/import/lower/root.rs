@@ -1,0 +1,60 @@
+//! The root struct of one API version, whose `apiVersion`, `kind` and `metadata` are Kubernetes' own.
+
+use crdsmith::__cli::named_types::{Api, Taken, keywords};
+use crdsmith_model::{Schema, Type};
+
+use super::items::{Fields, own_markers};
+use super::{Lowering, documented};
+use crate::import::markers::{self, Wording};
+use crate::import::resource;
+use crate::import::syntax::{Attributes, Body, Field, ItemId, Marker, Ty, Use};
+
+const TYPE_META: [&str; 2] = ["apiVersion", "kind"];
+
+impl<'a> Lowering<'_, 'a> {
+    pub(super) fn root(&mut self, api: &Api<'a>) -> ItemId {
+        let (shape, rank) = (&self.shapes[api.root], self.next_rank());
+        let root = shape.model;
+        let skipped = [TYPE_META[0], TYPE_META[1], "metadata"];
+        let Fields { mut fields, rename_all, given } =
+            self.fields(shape, &skipped, Taken::reserving(["type_meta", "metadata"]));
+        fields.splice(0..0, [type_meta(), metadata(root)]);
+
+        let mut crd = resource::markers(api.definition, api.version, &shape.name);
+        // The types that it shares with other CRDs may have descriptions, as may k8s-openapi's.
+        crd.extend((!api.is_described && self.meets_descriptions).then(markers::no_descriptions));
+        crd.extend(own_markers(shape, given).0);
+        for name in TYPE_META {
+            let mut markers = Vec::from_iter(root.requires(name).then_some(Marker::Word("required")));
+            let constrained =
+                root.property(name).filter(|node| keywords(node) != keywords(&Schema::of_type(Type::String)));
+            markers.extend(constrained.map(string_markers).unwrap_or_default());
+            crd.extend(Marker::property(name, markers));
+        }
+        let attributes = Attributes { serde: rename_all.into_iter().collect(), ..documented(shape.description, crd) };
+        self.define(&shape.name, rank, attributes, Body::Root(fields))
+    }
+}
+
+fn type_meta() -> Field {
+    let attributes = Attributes { serde: vec![Marker::Word("flatten")], ..Attributes::default() };
+    Field { name: "type_meta".to_owned(), attributes, ty: Ty::Foreign("TypeMeta<Self>", &[Use::TypeMeta]) }
+}
+
+fn metadata(root: &Schema) -> Field {
+    let mut crd = Vec::new();
+    if let Some(node) = root.property("metadata") {
+        crd = markers::between(&keywords(&Schema::of_type(Type::Object)), &keywords(node), node);
+        crd.extend(node.properties.iter().filter_map(|(name, field)| Marker::property(name, string_markers(field))));
+    }
+    let serde = Vec::from_iter((!root.requires("metadata")).then_some(Marker::Word("default")));
+    let ty = Ty::Foreign("meta_v1::ObjectMeta", &[Use::MetaV1]);
+    Field { name: "metadata".to_owned(), attributes: Attributes { crd, serde, ..Attributes::default() }, ty }
+}
+
+/// For a string that the root has whatever its type says, and that may come with a standard description.
+fn string_markers(node: &Schema) -> Vec<Marker> {
+    let mut markers = Vec::from_iter(markers::description(Some(""), node, Wording::Exact));
+    markers.extend(markers::between(&keywords(&Schema::of_type(Type::String)), &keywords(node), node));
+    markers
+}

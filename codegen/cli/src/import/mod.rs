@@ -1,0 +1,55 @@
+//! Rust types from CRDs, such that the types generate the same CRDs again.
+//!
+//! Each node gets the Rust type that suits it best, and markers for whatever that type does not imply.
+
+mod comment;
+mod identifiers;
+mod lower;
+mod markers;
+mod modules;
+mod package;
+mod render;
+mod resource;
+mod scalars;
+mod standard;
+mod syntax;
+
+use crdsmith::__cli::named_types::{NamedTypes, Taken};
+use crdsmith_model::prose::code;
+use crdsmith_model::{Definition, Error, Origin, Result};
+pub(crate) use package::{Packaging, project_name};
+
+pub(crate) struct Import {
+    /// Paths with `/`, and texts.
+    pub files: Vec<(String, String)>,
+    pub types: usize,
+    /// The nodes that no Rust type fits, and that are kept as schema text.
+    pub raw_nodes: Vec<Origin>,
+}
+
+/// The CRDs must be v1. `project` is in kebab case.
+pub(crate) fn import(definitions: &[Definition], project: &str, packaging: Packaging) -> Result<Import> {
+    Error::all(definitions.iter().flat_map(missing_schemas))?;
+    let mut taken = Taken::reserving(identifiers::TYPES_IN_SCOPE);
+    let shapes = NamedTypes::of(definitions, &mut taken);
+    let program = lower::lower(definitions, &shapes, taken);
+    let folder = if let Packaging::Modules(folder) = packaging { folder } else { "" };
+    let modules = modules::arrange(&program, folder);
+    let files = package::files(&program, &modules, project, packaging);
+    Ok(Import { files, types: program.items.len(), raw_nodes: program.raw_nodes })
+}
+
+fn missing_schemas(definition: &Definition) -> Vec<Error> {
+    let name = code(definition.name());
+    if definition.spec.versions.is_empty() {
+        let error = Error::new(format!("{name} has no versions")).at(&definition.origin);
+        return vec![error.remedy("list at least one under `spec.versions`")];
+    }
+    let lacking = definition.spec.versions.iter().filter(|version| version.root().is_none());
+    let errors = lacking.map(|version| {
+        Error::new(format!("version {} of {name} has no schema to make types from", code(&version.name)))
+            .at(&version.origin)
+            .remedy("`crdsmith convert --to v1` adds one that accepts anything")
+    });
+    errors.collect()
+}

@@ -1,0 +1,162 @@
+//! What a diff consists of.
+
+use std::fmt;
+
+use crdsmith_model::{Origin, Path};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::rules::Rule;
+
+/// What a change does to the objects and requests that worked before it. Worse is greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Everything that worked works, and is stored the same.
+    Safe,
+    /// Nothing is shown to fail, but behaviour changes or safety cannot be decided.
+    Risky,
+    /// Something that worked is refused or loses data.
+    Breaking,
+}
+
+/// The changes between two sets of CRDs, worst first.
+#[derive(Clone, Debug, Default)]
+pub struct Diff {
+    pub changes: Vec<Change>,
+    /// The places where only descriptions, titles, examples or messages differ.
+    pub reworded: usize,
+    /// The name of every CRD on either side, sorted.
+    pub crds: Vec<String>,
+}
+
+/// One change, however many places have it.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub rule: Rule,
+    pub verdict: Verdict,
+    pub rollback: Verdict,
+    /// One line that names the field. Users' text stands in backticks, here and in the notes.
+    pub summary: String,
+    /// Further sentences that a reviewer needs.
+    pub notes: Vec<String>,
+    /// What to do, in order, where a change calls for a migration.
+    pub steps: Vec<String>,
+    /// Why safety could not be decided. Only a risky change has this.
+    pub undecided: Option<String>,
+    /// Never empty.
+    pub places: Vec<Place>,
+    /// Matches the paths of all places, with `**` where they differ. Empty outside schemas.
+    pub pattern: String,
+    /// Set on a change between a removed version and the one that replaces it.
+    pub across_versions: bool,
+    /// Values that OLD is thought to accept at the first place and NEW to refuse.
+    pub hints: Vec<Value>,
+    /// Set while the rollback is risky only for being undecided: the hints for that direction.
+    pub rollback_doubt: Option<Vec<Value>>,
+    pub proof: Proof,
+}
+
+/// Where a change is.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The name of the CRD.
+    pub object: String,
+    /// The version in NEW, unless only OLD has it. `None` for the CRD as a whole.
+    pub version: Option<String>,
+    /// The version in OLD, where it has another name.
+    pub old_version: Option<String>,
+    /// The schema node: the field that was added, removed or required, or whose keyword changed.
+    /// A renamed field has its old path. `None` outside schemas.
+    pub path: Option<Path>,
+    /// For a change that one CEL rule makes, its index among those of NEW's node.
+    pub cel_rule: Option<usize>,
+    /// In NEW. For something removed, that is what held it.
+    pub origin: Origin,
+    pub old_origin: Origin,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Proof {
+    /// The change is safe, or of a kind that no resource can show.
+    #[default]
+    NotSought,
+    NotFound,
+    Found(Box<Witness>),
+}
+
+/// A whole resource that OLD accepts and stores, and that NEW does not.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub object: Value,
+    /// The stored resource, when the witness is an update of it.
+    pub old: Option<Value>,
+    pub effect: Effect,
+    /// Whether its `status` has to be written through the status subresource.
+    pub needs_status_subresource: bool,
+    /// The index of the place that it shows.
+    pub place: usize,
+}
+
+/// What NEW does with a witness. Fields are the server's paths.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Refused { field: String, message: String },
+    Pruned { fields: Vec<String> },
+}
+
+impl Verdict {
+    /// The word that reports use.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Risky => "risky",
+            Self::Breaking => "breaking",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Diff {
+    /// The verdict of the worst change, or `None` where there is no change.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.changes.iter().map(Change::verdict).max()
+    }
+
+    /// The distinct changes, worst first.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+}
+
+impl Change {
+    /// The id of the rule that judged it, such as `field-removed`.
+    pub fn rule(&self) -> &'static str {
+        self.rule.id()
+    }
+
+    /// The verdict on going from OLD to NEW.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// The verdict on going back from NEW to OLD.
+    pub fn rollback(&self) -> Verdict {
+        self.rollback
+    }
+
+    /// One line that says what changed.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// Whether every place is under `status`.
+    pub fn is_written_by_controller(&self) -> bool {
+        self.places.iter().all(|place| place.path.as_ref().is_some_and(Path::is_in_status))
+    }
+}

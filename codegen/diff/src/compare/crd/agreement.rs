@@ -1,0 +1,73 @@
+//! Without a webhook, every served version has to agree with the storage version.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crdsmith_model::prose::{code, short_list};
+use crdsmith_model::{Definition, Path, Version};
+
+use super::{Pair, place};
+use crate::change::Place;
+use crate::compare::finding::{Finding, Findings, Judgement};
+use crate::compare::schema::{self, View};
+use crate::rules::Rule;
+
+/// Where a served version differs from the storage version, and whether storing prunes the value there.
+type Disagreements = BTreeMap<Path, bool>;
+
+impl Pair<'_, '_> {
+    pub(super) fn agreement(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let (before, after) = (disagreements(old, self.findings), disagreements(new, self.findings));
+        let Some(storage) = new.storage_version() else { return };
+        let known: BTreeSet<_> = before.values().flat_map(|(_, paths)| paths.keys()).collect();
+        for (name, (version, paths)) in &after {
+            let was_pruned = |path: &Path| before.get(name).is_some_and(|(_, paths)| paths.get(path) == Some(&true));
+            let was_served = old.version(name).filter(|earlier| earlier.served).and_then(Version::root);
+            let was_stored = |path: &Path| was_served.is_some_and(|root| root.at(path).is_some()) && !was_pruned(path);
+            let (lost, others): (Vec<_>, Vec<_>) =
+                paths.iter().partition(|(path, is_pruned)| **is_pruned && was_stored(path));
+            let lost: Vec<_> = lost.into_iter().map(|(path, _)| path).collect();
+            let others: Vec<_> =
+                others.into_iter().map(|(path, _)| path).filter(|path| !known.contains(path)).collect();
+            let [served, stored] = [name, storage.name.as_str()].map(code);
+            let spell = |paths: &[&Path]| short_list(paths.iter().map(|path| code(&path.to_string())), 3);
+            let findings = [
+                (
+                    &lost,
+                    Rule::VersionsLoseFields,
+                    format!("{served} accepts {}, which the storage version {stored} prunes", spell(&lost)),
+                ),
+                (
+                    &others,
+                    Rule::VersionsDisagree,
+                    format!("{served} and {stored} now differ at {}, with no webhook", spell(&others)),
+                ),
+            ];
+            for (paths, rule, summary) in findings.into_iter().filter(|(paths, ..)| !paths.is_empty()) {
+                let path = paths.first().filter(|_| rule == Rule::VersionsLoseFields).map(|path| (*path).clone());
+                let finding = Finding { rollback: Judgement::SAFE, ..Finding::new(rule, summary) };
+                self.findings.push(finding, Place { path, ..place(new, Some(name), &version.origin, &old.origin) });
+            }
+        }
+    }
+}
+
+fn disagreements<'a>(crd: &'a Definition, findings: &mut Findings) -> BTreeMap<&'a str, (&'a Version, Disagreements)> {
+    let Some(storage) = crd.storage_version().filter(|_| !crd.has_webhook()) else { return BTreeMap::new() };
+    let others = crd.spec.versions.iter().filter(|version| version.served && !version.storage);
+    let compare = |version: &'a Version| {
+        let mut paths = Disagreements::new();
+        for found in schema::walk(View::root(crd, version), View::root(crd, storage), findings).found {
+            let Finding { rule, upgrade, rollback, .. } = found.finding;
+            let prunes = matches!(
+                rule,
+                Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved | Rule::MapToStruct | Rule::PreserveRemoved
+            );
+            if !upgrade.is_safe() || !rollback.is_safe() {
+                *paths.entry(found.path).or_default() |= prunes;
+            }
+        }
+        (version.name.as_str(), (version, paths))
+    };
+    others.map(compare).collect()
+}

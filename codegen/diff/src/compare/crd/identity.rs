@@ -1,0 +1,164 @@
+//! Names, scope, conversion, pruning, labels and annotations.
+
+use std::collections::BTreeSet;
+
+use crdsmith_model::prose::{code, list, literal};
+use crdsmith_model::{Definition, Extras, Names, Spec};
+use serde_json::Value;
+
+use super::Pair;
+use crate::compare::finding::{Finding, Judgement};
+use crate::compare::schema::{View, unclassified};
+use crate::rules::Rule;
+
+/// Keys that a cluster or an installer adds, and that say nothing of a release.
+const BOOKKEEPING: [&str; 5] = [
+    "kubectl.kubernetes.io/",
+    "meta.helm.sh/",
+    "argocd.argoproj.io/tracking-id",
+    "kustomize.toolkit.fluxcd.io/name",
+    "helm.toolkit.fluxcd.io/",
+];
+
+impl Pair<'_, '_> {
+    pub(super) fn identity(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let Spec { origin: _, versions: _, conversion: _, group, names, scope, preserve_unknown_fields, extras: _ } =
+            &old.spec;
+        if *scope != new.spec.scope {
+            let [from, to] = [*scope, new.spec.scope].map(|scope| scope.map_or("none", |scope| scope.as_str()));
+            self.report(
+                Finding::new(Rule::ScopeChanged, format!("the scope changed from {from} to {to}")),
+                &new.spec.origin,
+            );
+        }
+        self.name(Rule::KindChanged, "group", group, &new.spec.group);
+        self.names(names, &new.spec.names);
+        self.conversion();
+        if *preserve_unknown_fields != new.spec.preserve_unknown_fields {
+            self.pruning();
+        }
+        if old.legacy != new.legacy {
+            let (to, judgements) = if new.legacy {
+                ("v1beta1", (Judgement::RISKY, Judgement::SAFE))
+            } else {
+                ("v1", (Judgement::SAFE, Judgement::RISKY))
+            };
+            let summary = format!("the CRD is now written for `apiextensions.k8s.io/{to}`");
+            self.report(Finding::judged(Rule::CrdApiChanged, judgements, summary), &new.origin);
+        }
+        for finding in unclassified(extras(old), extras(new), "the CRD") {
+            self.report(finding, &new.origin);
+        }
+    }
+
+    fn names(&mut self, old: &Names, new: &Names) {
+        let Names { origin: _, extras: _, list_kind: _, singular: _, kind, plural, short_names, categories } = old;
+        self.name(Rule::KindChanged, "kind", kind, &new.kind);
+        self.name(Rule::KindChanged, "plural", plural, &new.plural);
+        if *kind == new.kind {
+            self.name(Rule::NameRemoved, "singular", &old.singular_or_default(), &new.singular_or_default());
+            self.name(Rule::NameRemoved, "list kind", &old.list_kind_or_default(), &new.list_kind_or_default());
+        }
+        for (what, before, after) in
+            [("short name", short_names, &new.short_names), ("category", categories, &new.categories)]
+        {
+            let [before, after] = [before, after].map(|names| names.iter().collect::<BTreeSet<_>>());
+            for name in before.symmetric_difference(&after) {
+                let (rule, was) =
+                    if after.contains(name) { (Rule::NameAdded, "added") } else { (Rule::NameRemoved, "removed") };
+                self.report(Finding::new(rule, format!("the {what} {} was {was}", code(name))), &new.origin);
+            }
+        }
+    }
+
+    /// A name that changes is lost in both directions.
+    fn name(&mut self, rule: Rule, what: &str, old: &str, new: &str) {
+        if old != new {
+            let finding = Finding::new(rule, format!("the {what} changed from {} to {}", code(old), code(new)));
+            self.report(Finding { rollback: finding.upgrade.clone(), ..finding }, &self.new.spec.names.origin);
+        }
+    }
+
+    fn conversion(&mut self) {
+        let summary = match (webhook(self.old), webhook(self.new)) {
+            (None, Some(_)) => "a webhook now converts between versions".to_owned(),
+            (Some(_), None) => "no webhook converts between versions any more".to_owned(),
+            (Some(old), Some(new)) if old != new => {
+                format!("the conversion webhook is {} instead of {}", code(&new), code(&old))
+            }
+            _ => return,
+        };
+        let origin = self.new.spec.conversion.as_ref().map_or(&self.new.origin, |conversion| &conversion.origin);
+        self.report(Finding::new(Rule::ConversionChanged, summary), origin);
+    }
+
+    /// A CRD whose every object keeps unknown fields prunes nothing either.
+    fn pruning(&mut self) {
+        let prunes =
+            |crd: &Definition| crd.spec.versions.iter().any(|version| View::root(crd, version).prunes_anywhere());
+        let finding = if self.new.spec.preserve_unknown_fields {
+            prunes(self.old)
+                .then(|| Finding::new(Rule::PruningDisabled, "fields that the schema does not declare are now stored"))
+        } else {
+            prunes(self.new)
+                .then(|| Finding::new(Rule::PruningEnabled, "fields that the schema does not declare are now pruned"))
+        };
+        finding.into_iter().for_each(|finding| self.report(finding, &self.new.spec.origin));
+    }
+
+    pub(super) fn metadata(&mut self) {
+        for (section, what) in [("labels", "label"), ("annotations", "annotation")] {
+            let [old, new] = [self.old, self.new].map(|crd| crd.metadata.get(section).and_then(Value::as_object));
+            let keys: BTreeSet<_> = old.into_iter().chain(new).flat_map(|entries| entries.keys()).collect();
+            for key in keys.into_iter().filter(|key| !BOOKKEEPING.iter().any(|prefix| key.starts_with(prefix))) {
+                let change = match (old.and_then(|old| old.get(key)), new.and_then(|new| new.get(key))) {
+                    (old, new) if old == new => continue,
+                    _ if is_stamp(key) => {
+                        self.findings.reworded += 1;
+                        continue;
+                    }
+                    (_, Some(value)) => format!("is now {}", literal(value)),
+                    (_, None) => "was removed".to_owned(),
+                };
+                self.report(
+                    Finding::new(Rule::MetadataChanged, format!("the {what} {} {change}", code(key))),
+                    &self.new.origin,
+                );
+            }
+        }
+    }
+}
+
+fn is_stamp(key: &str) -> bool {
+    key.ends_with("version") || key.ends_with("chart") || key == "api-approved.kubernetes.io"
+}
+
+/// Where the webhook is and what it speaks. The CA bundle is left out, since clusters inject it.
+fn webhook(crd: &Definition) -> Option<String> {
+    let webhook = crd.spec.conversion.as_ref().filter(|_| crd.has_webhook())?.webhook.clone().unwrap_or_default();
+    let client = webhook.client_config.unwrap_or_default();
+    let address = client.url.or(client.service.map(|service| {
+        format!(
+            "{}/{}:{}{}",
+            service.namespace,
+            service.name,
+            service.port.unwrap_or(443),
+            service.path.unwrap_or_default()
+        )
+    }));
+    Some(format!("{} ({})", address.unwrap_or_default(), list(&webhook.conversion_review_versions)))
+}
+
+fn extras(crd: &Definition) -> impl Iterator<Item = &Extras> {
+    let conversion = crd.spec.conversion.as_ref();
+    let webhook = conversion.and_then(|conversion| conversion.webhook.as_ref());
+    let client = webhook.and_then(|webhook| webhook.client_config.as_ref());
+    let nested = [
+        conversion.map(|conversion| &conversion.extras),
+        webhook.map(|webhook| &webhook.extras),
+        client.map(|client| &client.extras),
+        client.and_then(|client| client.service.as_ref()).map(|service| &service.extras),
+    ];
+    [&crd.extras, &crd.spec.extras, &crd.spec.names.extras].into_iter().chain(nested.into_iter().flatten())
+}

@@ -1,0 +1,165 @@
+//! Which versions exist, are served and are stored.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crdsmith_model::prose::{code, count};
+use crdsmith_model::{Definition, Path, Version};
+
+use super::{Pair, migration};
+use crate::change::Verdict;
+use crate::compare::finding::{Finding, Judgement};
+use crate::compare::schema::{self, View, Walked};
+use crate::rules::Rule;
+
+/// The findings of a version against itself, which a comparison across versions need not repeat.
+type Seen = BTreeSet<(Rule, Path)>;
+
+impl<'a> Pair<'_, 'a> {
+    pub(super) fn versions(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let [before, after] = [old, new].map(|crd| {
+            crd.spec.versions.iter().map(|version| (version.name.as_str(), version)).collect::<BTreeMap<_, _>>()
+        });
+        let successor = successor(new);
+        let mut seen = Seen::new();
+        for version in &new.spec.versions {
+            let Some(earlier) = before.get(version.name.as_str()) else {
+                let finding = Finding::new(Rule::VersionAdded, format!("version {} was added", code(&version.name)));
+                let rollback = judge_removal(new, version);
+                self.report_in(&version.name, Finding { rollback, ..finding }, &version.origin);
+                continue;
+            };
+            let found = self.version(earlier, version);
+            if successor.is_some_and(|successor| successor.name == version.name) {
+                seen = found;
+            }
+        }
+        for version in &old.spec.versions {
+            match after.get(version.name.as_str()) {
+                Some(later) if later.served || !version.served => {}
+                later => self.retired(version, later.copied(), successor, &seen),
+            }
+        }
+        if let (Some(from), Some(to)) = (old.storage_version(), new.storage_version())
+            && from.name != to.name
+        {
+            let summary = format!("objects are now stored as {} instead of {}", code(&to.name), code(&from.name));
+            let rollback = if before.contains_key(to.name.as_str()) { Judgement::RISKY } else { Judgement::BREAKING };
+            self.report_in(&to.name, Finding { rollback, ..Finding::new(Rule::StorageChanged, summary) }, &to.origin);
+        }
+    }
+
+    fn version(&mut self, old: &'a Version, new: &'a Version) -> Seen {
+        let name = code(&new.name);
+        if new.served && !old.served {
+            self.report_in(
+                &new.name,
+                Finding::new(Rule::VersionServed, format!("version {name} is now served")),
+                &new.origin,
+            );
+        }
+        if old.deprecated != new.deprecated {
+            let (rule, is) = if new.deprecated {
+                (Rule::VersionDeprecated, "now")
+            } else {
+                (Rule::VersionUndeprecated, "no longer")
+            };
+            self.report_in(&new.name, Finding::new(rule, format!("version {name} is {is} deprecated")), &new.origin);
+        } else {
+            self.findings.reworded += usize::from(old.deprecation_warning != new.deprecation_warning);
+        }
+        self.endpoints(old, new);
+        let Walked { mut found, reworded } = self.schemas(old, new);
+        for finding in found.iter_mut().map(|found| &mut found.finding) {
+            if is_dormant(self.old, old) && !finding.upgrade.is_safe() {
+                finding.upgrade = Judgement::RISKY;
+                finding
+                    .notes
+                    .push(format!("Version {name} was not served, so only objects still stored in it can suffer."));
+            }
+            if is_dormant(self.new, new) && !finding.rollback.is_safe() {
+                finding.rollback = Judgement::RISKY;
+            }
+        }
+        self.findings.reworded += reworded;
+        let seen = found.iter().map(|found| (found.finding.rule, found.path.clone())).collect();
+        found.into_iter().for_each(|found| self.report_found(found, old, new));
+        seen
+    }
+
+    /// A version that was removed, or that is `unserved` now, and what its users meet in the `successor`.
+    fn retired(&mut self, old: &'a Version, unserved: Option<&Version>, successor: Option<&'a Version>, seen: &Seen) {
+        let name = code(&old.name);
+        let mut finding = match unserved {
+            Some(_) => Finding::new(Rule::VersionUnserved, format!("version {name} is no longer served")),
+            None if is_stored(self.old, old) => Finding::new(
+                Rule::StorageVersionRemoved,
+                format!("version {name} was removed, though objects are stored in it"),
+            ),
+            None if old.served => Finding::new(Rule::VersionRemoved, format!("version {name} was removed")),
+            None => {
+                Finding::new(Rule::UnservedVersionRemoved, format!("version {name}, which was not served, was removed"))
+            }
+        };
+        if unserved.is_none() {
+            finding.upgrade = judge_removal(self.old, old);
+            finding.steps = migration::steps(self.old, self.new, old, successor);
+        }
+        let mut breaks = Vec::new();
+        if let Some(successor) = successor.filter(|_| old.served) {
+            let found = self.schemas(old, successor).found;
+            let total = found.len();
+            let is_news = |found: &schema::Found| !seen.contains(&(found.finding.rule, found.path.clone()));
+            breaks = found
+                .into_iter()
+                .filter(|found| found.finding.upgrade.verdict == Verdict::Breaking && is_news(found))
+                .collect();
+            finding.notes.push(comparison_note(successor, total, breaks.len()));
+        }
+        self.report_in(&old.name, finding, unserved.map_or(&self.new.spec.origin, |version| &version.origin));
+        for (found, successor) in breaks.into_iter().zip(successor.into_iter().cycle()) {
+            self.report_found(found, old, successor);
+        }
+    }
+
+    fn schemas(&mut self, old: &'a Version, new: &'a Version) -> Walked<'a> {
+        schema::walk(View::root(self.old, old), View::root(self.new, new), self.findings)
+    }
+}
+
+/// The version that users move to.
+fn successor(crd: &Definition) -> Option<&Version> {
+    let served = crd.spec.versions.iter().filter(|version| version.served);
+    served.max_by_key(|version| (!version.deprecated, version.storage, version.priority()))
+}
+
+fn is_stored(crd: &Definition, version: &Version) -> bool {
+    version.storage || crd.stored_versions().any(|stored| stored == version.name)
+}
+
+fn is_dormant(crd: &Definition, version: &Version) -> bool {
+    !version.served && !is_stored(crd, version)
+}
+
+fn judge_removal(crd: &Definition, version: &Version) -> Judgement {
+    if !is_dormant(crd, version) {
+        Judgement::BREAKING
+    } else if crd.stored_versions().next().is_some() {
+        Judgement::SAFE
+    } else {
+        Judgement::RISKY
+    }
+}
+
+fn comparison_note(successor: &Version, differences: usize, listed: usize) -> String {
+    let name = code(&successor.name);
+    match (differences, listed) {
+        (0, _) => format!("Its successor {name} has the same schema."),
+        (_, 0) => {
+            format!("Its successor {name} differs in {}, with no further known break.", count(differences, "place"))
+        }
+        _ => {
+            format!("Its successor {name} differs in {}; those that break are listed too.", count(differences, "place"))
+        }
+    }
+}

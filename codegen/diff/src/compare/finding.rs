@@ -1,0 +1,108 @@
+//! A judged difference at one place, before folding.
+
+use serde_json::Value;
+
+use crate::change::{Place, Verdict};
+use crate::rules::Rule;
+
+/// The verdict on one direction of a difference.
+#[derive(Clone, Debug)]
+pub(super) struct Judgement {
+    pub verdict: Verdict,
+    pub undecided: Option<String>,
+    /// Values of the node that are thought to show the break.
+    pub hints: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Finding {
+    pub rule: Rule,
+    pub upgrade: Judgement,
+    pub rollback: Judgement,
+    pub summary: String,
+    pub notes: Vec<String>,
+    pub steps: Vec<String>,
+    pub cel_rule: Option<usize>,
+}
+
+pub(super) struct Placed {
+    pub finding: Finding,
+    pub place: Place,
+    /// Stands for the old and new schema and the type that holds them. Only equal ones fold.
+    pub surroundings: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub placed: Vec<Placed>,
+    pub reworded: usize,
+    pub shapes: super::shape::Shapes,
+    pub patterns: super::schema::PatternMemo,
+}
+
+impl Judgement {
+    pub const SAFE: Self = Self::of(Verdict::Safe);
+    pub const RISKY: Self = Self::of(Verdict::Risky);
+    pub const BREAKING: Self = Self::of(Verdict::Breaking);
+
+    pub const fn of(verdict: Verdict) -> Self {
+        Self { verdict, undecided: None, hints: Vec::new() }
+    }
+
+    pub fn breaking_if(breaks: bool) -> Self {
+        if breaks { Self::BREAKING } else { Self::SAFE }
+    }
+
+    /// Breaking if there is a `value` that is now refused.
+    pub fn refusing(value: Option<Value>) -> Self {
+        Self { hints: value.iter().cloned().collect(), ..Self::breaking_if(value.is_some()) }
+    }
+
+    pub fn undecided(reason: impl Into<String>) -> Self {
+        Self { undecided: Some(reason.into()), ..Self::RISKY }
+    }
+
+    pub fn is_safe(&self) -> bool {
+        self.verdict == Verdict::Safe
+    }
+
+    /// Of two risks, the undecided one may yet turn out to break.
+    pub fn worst(self, other: Self) -> Self {
+        let rank = |judgement: &Self| (judgement.verdict, judgement.undecided.is_some());
+        if rank(&other) > rank(&self) { other } else { self }
+    }
+}
+
+impl Finding {
+    /// With the rule's usual verdicts.
+    pub fn new(rule: Rule, summary: impl Into<String>) -> Self {
+        let (upgrade, rollback) = rule.usual_verdicts();
+        Self::judged(rule, (Judgement::of(upgrade), Judgement::of(rollback)), summary)
+    }
+
+    pub fn judged(rule: Rule, (upgrade, rollback): (Judgement, Judgement), summary: impl Into<String>) -> Self {
+        Self { rule, upgrade, rollback, summary: summary.into(), notes: Vec::new(), steps: Vec::new(), cel_rule: None }
+    }
+
+    /// Takes the first rule if the upgrade may refuse something, and the second if only the rollback may.
+    pub fn directed([tightened, loosened]: [Rule; 2], judgements: (Judgement, Judgement), summary: String) -> Self {
+        let rule = match (judgements.0.is_safe(), judgements.1.is_safe()) {
+            (false, _) => tightened,
+            (true, false) => loosened,
+            (true, true) => Rule::ConstraintRestated,
+        };
+        Self::judged(rule, judgements, summary)
+    }
+
+    pub fn note(mut self, note: impl Into<Option<String>>) -> Self {
+        self.notes.extend(note.into());
+        self
+    }
+}
+
+impl Findings {
+    /// Adds a finding outside schemas, which folds with any that reads the same.
+    pub fn push(&mut self, finding: Finding, place: Place) {
+        self.placed.push(Placed { finding, place, surroundings: 0 });
+    }
+}

@@ -1,0 +1,83 @@
+//! Makes one change of the places that have the same one.
+
+use std::cmp::Reverse;
+
+use crdsmith_model::{Path, Step};
+use foldhash::HashMap;
+
+use super::finding::{Finding, Placed};
+use crate::change::{Change, Place, Proof};
+
+/// Worst first, and otherwise in the order of the first places.
+pub(super) fn fold(placed: Vec<Placed>) -> Vec<Change> {
+    let mut changes: Vec<Change> = Vec::new();
+    let mut indices = HashMap::default();
+    for Placed { finding, place, surroundings } in placed {
+        let verdicts = (finding.upgrade.verdict, finding.upgrade.undecided.is_some(), finding.rollback.verdict);
+        let words = (finding.summary.clone(), finding.notes.clone(), finding.steps.clone());
+        let key = (finding.rule, verdicts, words, surroundings, place.old_version.is_some());
+        let index = *indices.entry(key).or_insert(changes.len());
+        match changes.get_mut(index) {
+            Some(change) => change.places.push(place),
+            None => changes.push(first(finding, place)),
+        }
+    }
+    for change in &mut changes {
+        change.pattern = pattern(change.places.iter().filter_map(|place| place.path.as_ref()));
+    }
+    changes.sort_by_key(|change| (Reverse(change.verdict), change.across_versions));
+    changes
+}
+
+fn first(Finding { rule, upgrade, rollback, summary, notes, steps, cel_rule: _ }: Finding, place: Place) -> Change {
+    Change {
+        rule,
+        verdict: upgrade.verdict,
+        rollback: rollback.verdict,
+        summary,
+        notes,
+        steps,
+        undecided: upgrade.undecided,
+        pattern: String::new(),
+        across_versions: place.old_version.is_some(),
+        places: vec![place],
+        hints: upgrade.hints,
+        rollback_doubt: rollback.undecided.map(|_| rollback.hints),
+        proof: Proof::NotSought,
+    }
+}
+
+/// What all paths start and end with, around `**`.
+fn pattern<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> String {
+    let Some(model) = paths.clone().next() else { return String::new() };
+    if paths.clone().all(|path| path == model) {
+        return model.to_string();
+    }
+    let steps = model.steps();
+    let (mut head, mut tail, mut shortest) = (steps.len(), steps.len(), steps.len());
+    for other in paths.map(Path::steps) {
+        head = head.min(steps.iter().zip(other).take_while(|(a, b)| a == b).count());
+        tail = tail.min(steps.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count());
+        shortest = shortest.min(other.len());
+    }
+    let spell = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<String>();
+    let head = spell(&steps[..head.min(shortest - tail)]);
+    format!("{head}{}**{}", if head.is_empty() { "" } else { "." }, spell(&steps[steps.len() - tail..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pattern_of(paths: &[&str]) -> String {
+        pattern(paths.iter().map(|path| path.split('.').map(Step::field).collect()).collect::<Vec<Path>>().iter())
+    }
+
+    #[test]
+    fn a_pattern_keeps_what_all_paths_share() {
+        assert_eq!(pattern_of(&["spec.a", "spec.a"]), ".spec.a");
+        assert_eq!(pattern_of(&["spec.a.helm.x", "spec.b.c.helm.x"]), ".spec.**.helm.x");
+        assert_eq!(pattern_of(&["spec.x", "status.x"]), "**.x");
+        assert_eq!(pattern_of(&["spec.x", "spec.x.x"]), ".spec.**.x");
+    }
+}

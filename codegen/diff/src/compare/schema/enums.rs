@@ -1,0 +1,53 @@
+//! `enum`.
+
+use std::collections::BTreeSet;
+
+use crdsmith_model::prose::{literal, short_list};
+use serde_json::Value;
+
+use super::site::Site;
+use super::types::Types;
+use super::values::{self, canonical};
+use super::{sizes, strings};
+use crate::compare::finding::{Finding, Judgement};
+use crate::rules::Rule;
+
+pub(super) fn change(site: Site) -> Option<Finding> {
+    let (old, new, subject) = (&site.old.allowed, &site.new.allowed, site.subject());
+    let spell = |values: Vec<&Value>| short_list(values.into_iter().map(literal), 6);
+    let summary = match (missing(old, new), missing(new, old)) {
+        (_, all) if old.is_empty() => format!("{subject} is now limited to {}", spell(all)),
+        (all, _) if new.is_empty() => format!("{subject} is no longer limited to {}", spell(all)),
+        (dropped, added) => match (dropped.is_empty(), added.is_empty()) {
+            (true, true) => format!("the values that {subject} allows were reordered"),
+            (true, false) => format!("{subject} also allows {}", spell(added)),
+            (false, true) => format!("{subject} no longer allows {}", spell(dropped)),
+            (false, false) => format!("{subject} no longer allows {}, and now allows {}", spell(dropped), spell(added)),
+        },
+    };
+    Some(Finding::directed([Rule::EnumTightened, Rule::EnumLoosened], site.both_ways(judge), summary))
+}
+
+pub(super) fn judge(site: Site) -> Judgement {
+    let (old, allowed) = (site.old, &site.new.allowed);
+    if allowed.is_empty() || (!old.allowed.is_empty() && missing(&old.allowed, allowed).is_empty()) {
+        return Judgement::SAFE;
+    }
+    let judgement = match values::members(old) {
+        // No enum admits a null, even one that lists it.
+        Some(members) if members.contains(&Value::Null) => Judgement::refusing(Some(Value::Null)),
+        Some(members) => Judgement::refusing(missing(&members, allowed).first().copied().cloned()),
+        // A pattern can spell out the same few strings.
+        None if old.types() == Types::STRING && old.pattern.is_some() && !old.nullable => {
+            let choices: Vec<_> = allowed.iter().filter_map(Value::as_str).map(regex_syntax::escape).collect();
+            strings::against_pattern(site, &format!("^(?:{})$", choices.join("|")), sizes::declared_lengths(&old))
+        }
+        None => Judgement::BREAKING,
+    };
+    if old.allowed.is_empty() { values::unless_ruled_out(old, judgement) } else { judgement }
+}
+
+fn missing<'v>(values: &'v [Value], from: &[Value]) -> Vec<&'v Value> {
+    let present: BTreeSet<_> = from.iter().map(canonical).collect();
+    values.iter().filter(|value| !present.contains(&canonical(value))).collect()
+}

@@ -1,0 +1,187 @@
+//! The fields of an object: added, removed, renamed, required, and what becomes of undeclared ones.
+
+use std::collections::BTreeSet;
+
+use crdsmith_model::prose::{code, literal};
+use crdsmith_model::{Additional, Schema};
+
+use super::site::{self, Frame, Hop, Site};
+use super::types::describe;
+use super::view::{Rest, View};
+use super::walk::Walker;
+use super::{combinations, defaults, renames, values};
+use crate::compare::finding::{Finding, Judgement};
+use crate::rules::Rule;
+
+impl<'a> Walker<'_, 'a> {
+    pub(super) fn object(&mut self, old: View<'a>, new: View<'a>) {
+        let (old_rest, new_rest) = (old.rest(), new.rest());
+        let subject = || site::subject(&self.trail);
+        // A difference that comes from the CRD's `preserveUnknownFields` alone is reported once, for the CRD.
+        let is_own = old.preserve_unknown_fields != new.preserve_unknown_fields
+            || old.additional_properties.is_some()
+            || new.additional_properties.is_some()
+            || !old.is_crd_wide(new);
+        let reshaped = match (old_rest, new_rest) {
+            (Rest::Map(_), Rest::Pruned | Rest::Refused) => {
+                Some((Rule::MapToStruct, "is no longer a map, and keeps only its declared fields"))
+            }
+            (Rest::Pruned | Rest::Refused, Rest::Map(_)) => Some((Rule::StructToMap, "is now a map")),
+            (Rest::Kept(_), Rest::Pruned) if is_own => Some((Rule::PreserveRemoved, "no longer keeps unknown fields")),
+            (Rest::Pruned, Rest::Kept(_)) if is_own => Some((Rule::PreserveAdded, "now keeps unknown fields")),
+            (Rest::Kept(_) | Rest::Pruned, Rest::Refused) => {
+                Some((Rule::UnknownFieldsRefused, "now refuses unknown fields"))
+            }
+            (Rest::Refused, Rest::Kept(_) | Rest::Pruned) => {
+                Some((Rule::UnknownFieldsAllowed, "no longer refuses unknown fields"))
+            }
+            _ => None,
+        };
+        let finding = |(rule, what)| {
+            let mut finding = Finding::new(rule, format!("{} {what}", subject()));
+            if rule == Rule::StructToMap && self.site(old, new).is_read_by_rules() {
+                finding.upgrade =
+                    Judgement::undecided("CEL rules read this object, and treat a map's keys differently");
+            }
+            if rule == Rule::MapToStruct && self.site(old, new).reversed().is_read_by_rules() {
+                finding.rollback = Judgement::RISKY;
+            }
+            finding
+        };
+        match reshaped.map(finding) {
+            Some(finding)
+                if old.is_leaf() || new.is_leaf() || matches!(finding.rule, Rule::MapToStruct | Rule::StructToMap) =>
+            {
+                self.absorbing(finding, old, new, |walker| walker.fields(old, new));
+            }
+            finding => {
+                finding.into_iter().for_each(|finding| self.report(finding, Some(old), Some(new)));
+                self.fields(old, new);
+            }
+        }
+        let declares =
+            |view: View| matches!(view.additional_properties, Some(Additional::Schema(_) | Additional::Allowed(true)));
+        if let (Some(old_values), Some(new_values)) = (old_rest.view(), new_rest.view())
+            && (declares(old) || declares(new))
+        {
+            self.at(Frame { old, new, hop: Hop::Values }, |walker| walker.node(old_values, new_values));
+        }
+    }
+
+    fn fields(&mut self, old: View<'a>, new: View<'a>) {
+        let only_in = |own: View<'a>, other: View<'a>| -> Vec<_> {
+            let fields = own.schema.properties.iter().map(|(name, field)| (name.as_str(), &**field));
+            fields.filter(|(name, _)| other.holder(name).is_none()).collect()
+        };
+        let has_same_names = old.properties.keys().eq(new.properties.keys());
+        let renamed = if has_same_names {
+            Vec::new()
+        } else {
+            renames::pair(&only_in(old, new), &only_in(new, old), self.shapes)
+        };
+        let only_new =
+            new.schema.properties.keys().filter(|name| !has_same_names && !old.properties.contains_key(*name));
+        for name in old.schema.properties.keys().chain(only_new) {
+            if let Some((_, to)) = renamed.iter().find(|(from, _)| from == name) {
+                self.renamed(old, new, name, to);
+            } else if !renamed.iter().any(|(_, to)| to == name) {
+                self.at(Frame { old, new, hop: Hop::Field(name) }, |walker| walker.field(old, new, name));
+            }
+        }
+        if old.required != new.required {
+            let [before, after] = [old, new].map(|view| view.schema.required.iter().collect::<BTreeSet<_>>());
+            for name in before.symmetric_difference(&after) {
+                self.requirement(old, new, name);
+            }
+        }
+    }
+
+    fn field(&mut self, old: View<'a>, new: View<'a>, name: &'a str) {
+        let quoted = || code(name);
+        match (old.holder(name), new.holder(name)) {
+            (Some(from), Some(to)) if old.field(name).is_some() == new.field(name).is_some() => self.node(from, to),
+            (Some(from), Some(to)) => {
+                let found = self.aside(|walker| walker.node(from, to));
+                let worst = |a: (Judgement, Judgement), b: Finding| (a.0.worst(b.upgrade), a.1.worst(b.rollback));
+                let judgements =
+                    found.into_iter().map(|found| found.finding).fold((Judgement::SAFE, Judgement::SAFE), worst);
+                let finding = if new.field(name).is_some() {
+                    let summary =
+                        format!("{} ({}) was declared where undeclared fields are stored", quoted(), describe(&to));
+                    Finding::judged(Rule::FieldDeclared, judgements, summary).note(old.why_it_keeps_unknown_fields())
+                } else {
+                    Finding::judged(
+                        Rule::FieldUndeclared,
+                        judgements,
+                        format!("{} is no longer declared, but still stored", quoted()),
+                    )
+                };
+                self.report(finding, old.field(name), new.field(name));
+            }
+            (None, Some(field)) => {
+                let (rule, detail) = match &field.default {
+                    Some(default) => (Rule::DefaultedFieldAdded, format!(", defaulting to {}", literal(default))),
+                    None if new.requires(name) => (Rule::RequiredFieldAdded, " and is required".to_owned()),
+                    None => (Rule::FieldAdded, String::new()),
+                };
+                let judgements = (arrival(self.site(field, field)), Judgement::BREAKING);
+                let summary = format!("{} ({}) was added{detail}", quoted(), describe(&field));
+                self.report(Finding::judged(rule, judgements, summary), None, Some(field));
+            }
+            (Some(field), None) => {
+                let judgements = (Judgement::BREAKING, arrival(self.site(field, field).reversed()));
+                let summary = format!("{} ({}) was removed", quoted(), describe(&field));
+                self.report(Finding::judged(Rule::FieldRemoved, judgements, summary), Some(field), None);
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn renamed(&mut self, old: View<'a>, new: View<'a>, from: &'a str, to: &'a str) {
+        let (Some(before), Some(after)) = (old.field(from), new.field(to)) else { return };
+        let became = if renames::sound_alike(from, to) { "became" } else { "was removed, and may have become" };
+        let is_same = self.shapes.of(before.schema) == self.shapes.of(after.schema);
+        let finding = Finding::new(Rule::FieldRenamed, format!("{} {became} {}", code(from), code(to)))
+            .note((!is_same).then(|| "Its schema changed too.".to_owned()))
+            .note((new.requires(to) && !old.requires(from)).then(|| "It is now required.".to_owned()));
+        self.at(Frame { old, new, hop: Hop::Field(from) }, |walker| walker.report(finding, Some(before), Some(after)));
+    }
+
+    /// A field that only one side stores has had its finding.
+    fn requirement(&mut self, old: View<'a>, new: View<'a>, name: &'a str) {
+        let (from, to) = (old.holder(name), new.holder(name));
+        if (from.is_some() != to.is_some() && old.property(name).or(new.property(name)).is_some())
+            || old.demands(name) == new.demands(name)
+        {
+            return;
+        }
+        let judgements = self.site(old, new).both_ways(|site| judge_requirement(site, name));
+        let (rule, is) = if new.requires(name) {
+            (Rule::FieldMadeRequired, "is now")
+        } else {
+            (Rule::FieldMadeOptional, "is no longer")
+        };
+        let finding = Finding::judged(rule, judgements, format!("{} {is} required", code(name)));
+        self.at(Frame { old, new, hop: Hop::Field(name) }, |walker| walker.report(finding, from, to));
+    }
+}
+
+/// Judges a field that only NEW stores.
+fn arrival(site: Site) -> Judgement {
+    if site.new.default.is_some() {
+        return defaults::judge(site);
+    }
+    Judgement::breaking_if(site.as_field().is_some_and(|(name, holder)| holder.requires(name)))
+}
+
+fn judge_requirement(site: Site, name: &str) -> Judgement {
+    let has_default = |view: View| view.property(name).is_some_and(|field| field.default.is_some());
+    let is_promised = || values::is_promised(site.old, format!("has(self.{name})"));
+    if !site.new.requires(name) || has_default(site.new) || (!has_default(site.old) && is_promised()) {
+        return Judgement::SAFE;
+    }
+    if has_default(site.old) || site.old.branches().next().is_none() {
+        return Judgement::BREAKING;
+    }
+    combinations::follows(site, &Schema { required: vec![name.to_owned()], ..Schema::default() })
+}

@@ -1,0 +1,74 @@
+//! List types, their keys, and map types: what must be unique, and how server-side apply merges.
+
+use std::collections::BTreeSet;
+
+use crdsmith_model::{ListType, Schema};
+
+use super::keywords::transition;
+use super::site::Site;
+use super::view::{Rest, View};
+use crate::change::Verdict;
+use crate::compare::finding::{Finding, Judgement};
+use crate::rules::Rule;
+
+pub(super) fn list(site: Site) -> Option<Finding> {
+    let judgements = site.both_ways(judge_list);
+    let rule = match judgements.0.verdict {
+        Verdict::Safe => Rule::MergingRestated,
+        Verdict::Risky if judgements.0.undecided.is_none() => Rule::ListMergingChanged,
+        Verdict::Risky | Verdict::Breaking => Rule::ListMadeUnique,
+    };
+    let spell = |schema: &Schema| match schema.list_type? {
+        ListType::Map => Some(format!("list type map by {}", schema.list_map_keys.join(", "))),
+        other => Some(format!("list type {}", other.as_str())),
+    };
+    let (old, new) = (spell(&site.old), spell(&site.new));
+    (old != new).then(|| Finding::judged(rule, judgements, transition(site, old, new)))
+}
+
+fn judge_list(Site { old, new, .. }: Site) -> Judgement {
+    let stays_unique = match (old.list_type.unwrap_or_default(), new.list_type.unwrap_or_default()) {
+        (ListType::Map, ListType::Map) if keys(old) == keys(new) => return Judgement::SAFE,
+        (ListType::Atomic, ListType::Atomic) | (ListType::Set, ListType::Set) => return Judgement::SAFE,
+        (_, ListType::Atomic) | (ListType::Map, ListType::Set) => true,
+        (ListType::Map, ListType::Map) => keys(old).is_subset(&keys(new)),
+        (ListType::Set, ListType::Map) => {
+            let item = old.item();
+            matches!(item.rest(), Rest::Pruned) && item.properties.keys().all(|name| new.list_map_keys.contains(name))
+        }
+        (ListType::Atomic, ListType::Set | ListType::Map) => false,
+    };
+    if stays_unique || holds_one(old) {
+        Judgement::RISKY
+    } else if old.rules.iter().any(|rule| rule.rule.contains("exists_one")) {
+        Judgement::undecided("an old CEL rule may already keep the items unique")
+    } else {
+        Judgement::BREAKING
+    }
+}
+
+pub(super) fn unique_items(site: Site) -> Option<Finding> {
+    let judge = |Site { old, new, .. }: Site| {
+        Judgement::breaking_if(
+            new.unique_items && old.list_type.unwrap_or_default() == ListType::Atomic && !holds_one(old),
+        )
+    };
+    let spell = |schema: &Schema| schema.unique_items.then(|| "uniqueItems: true".to_owned());
+    let summary = transition(site, spell(&site.old), spell(&site.new));
+    Some(Finding::directed([Rule::ListMadeUnique, Rule::ItemCountLoosened], site.both_ways(judge), summary))
+}
+
+pub(super) fn map(site: Site) -> Option<Finding> {
+    let is_restated = site.old.map_type.unwrap_or_default() == site.new.map_type.unwrap_or_default();
+    let spell = |schema: &Schema| Some(format!("map type {}", schema.map_type?.as_str()));
+    let rule = if is_restated { Rule::MergingRestated } else { Rule::MapMergingChanged };
+    Some(Finding::new(rule, transition(site, spell(&site.old), spell(&site.new))))
+}
+
+fn keys(list: View<'_>) -> BTreeSet<&String> {
+    list.schema.list_map_keys.iter().collect()
+}
+
+fn holds_one(list: View) -> bool {
+    list.max_items.is_some_and(|most| most <= 1)
+}

@@ -1,0 +1,140 @@
+//! One node on both sides, with the way to it.
+
+use crdsmith_model::prose::code;
+use crdsmith_model::{Path, Schema, Step};
+
+use super::strings::PatternMemo;
+use super::view::View;
+use crate::compare::finding::Judgement;
+
+/// A [`Step`] that borrows its name, since most nodes are passed without a finding.
+#[derive(Clone, Copy)]
+pub(super) enum Hop<'a> {
+    Field(&'a str),
+    Items,
+    Values,
+}
+
+/// A node above the current one, and the hop that was taken from it.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub old: View<'a>,
+    pub new: View<'a>,
+    pub hop: Hop<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Site<'s, 'a> {
+    pub old: View<'a>,
+    pub new: View<'a>,
+    pub patterns: &'s PatternMemo,
+    trail: &'s [Frame<'a>],
+    is_rollback: bool,
+}
+
+impl<'s, 'a> Site<'s, 'a> {
+    pub fn new(old: View<'a>, new: View<'a>, trail: &'s [Frame<'a>], patterns: &'s PatternMemo) -> Self {
+        Self { old, new, patterns, trail, is_rollback: false }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { old: self.new, new: self.old, is_rollback: !self.is_rollback, ..self }
+    }
+
+    /// Other keywords in the same position.
+    pub fn between(self, old: View<'a>, new: View<'a>) -> Self {
+        Self { old, new, ..self }
+    }
+
+    /// Asks `judge` about the upgrade and then about the rollback.
+    pub fn both_ways(self, judge: impl Fn(Self) -> Judgement) -> (Judgement, Judgement) {
+        (judge(self), judge(self.reversed()))
+    }
+
+    pub fn subject(self) -> String {
+        subject(self.trail)
+    }
+
+    /// The name of this field, and the object that has it in NEW.
+    pub fn as_field(self) -> Option<(&'a str, View<'a>)> {
+        let frame = self.trail.last()?;
+        let Hop::Field(name) = frame.hop else { return None };
+        Some((name, if self.is_rollback { frame.old } else { frame.new }))
+    }
+
+    /// Whether a CEL rule of NEW may read this value.
+    pub fn is_read_by_rules(self) -> bool {
+        !self.new.rules.is_empty() || self.is_mentioned_above("oldSelf")
+    }
+
+    /// Whether a constraint of NEW above this field may depend on its being there.
+    pub fn is_watched(self) -> bool {
+        self.is_counted() || self.is_mentioned_above(self.name())
+    }
+
+    /// Like [`Self::is_watched`], but without CEL, to which a null is absent.
+    pub fn is_counted(self) -> bool {
+        let counts = |holder: &Schema| holder.min_properties.or(holder.max_properties).is_some();
+        self.as_field().is_some_and(|(_, holder)| counts(&holder))
+            || self.above().any(|above| above.branches().any(|branch| mentions(branch, self.name())))
+    }
+
+    pub fn is_optional_field(self) -> bool {
+        self.reversed().as_field().is_some_and(|(name, holder)| !holder.requires(name))
+    }
+
+    /// Whether this field is a key of a list of NEW that may hold several items.
+    pub fn is_list_key(self) -> bool {
+        let list = self.above().nth(self.trail.len().wrapping_sub(2));
+        list.zip(self.as_field()).is_some_and(|(list, (name, _))| {
+            list.list_map_keys.iter().any(|key| key == name) && list.max_items.is_none_or(|most| most > 1)
+        })
+    }
+
+    fn is_mentioned_above(self, also: &str) -> bool {
+        // CEL escapes the punctuation in a name.
+        let word = self.name().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let rules = |above: View<'a>| above.schema.rules.iter();
+        let is_element = !matches!(self.trail.last(), Some(Frame { hop: Hop::Field(_), .. }));
+        self.above().flat_map(rules).any(|rule| is_element || rule.rule.contains(word) || rule.rule.contains(also))
+    }
+
+    fn name(self) -> &'a str {
+        last_field(self.trail).map_or("", |(_, name)| name)
+    }
+
+    fn above(self) -> impl Iterator<Item = View<'a>> {
+        self.trail.iter().map(move |frame| if self.is_rollback { frame.old } else { frame.new })
+    }
+}
+
+fn mentions(branch: &Schema, name: &str) -> bool {
+    branch.requires(name)
+        || branch.properties.contains_key(name)
+        || branch.min_properties.or(branch.max_properties).is_some()
+        || branch.branches().chain(branch.children().map(|(_, child)| child)).any(|below| mentions(below, name))
+}
+
+/// The last field on the way, and the index of its frame.
+pub(super) fn last_field<'a>(trail: &[Frame<'a>]) -> Option<(usize, &'a str)> {
+    trail.iter().enumerate().rev().find_map(|(index, frame)| match frame.hop {
+        Hop::Field(name) => Some((index, name)),
+        Hop::Items | Hop::Values => None,
+    })
+}
+
+/// The node as a summary names it: `ports`, or `ports[*]` for its items.
+pub(super) fn subject(trail: &[Frame]) -> String {
+    let Some((index, name)) = last_field(trail) else { return "the resource".to_owned() };
+    let below: String = path(&trail[index + 1..]).steps().iter().map(Step::to_string).collect();
+    code(&format!("{name}{below}"))
+}
+
+pub(super) fn path(trail: &[Frame]) -> Path {
+    let step = |frame: &Frame| match frame.hop {
+        Hop::Field(name) => Step::field(name),
+        Hop::Items => Step::Items,
+        Hop::Values => Step::Values,
+    };
+    trail.iter().map(step).collect()
+}

@@ -1,0 +1,129 @@
+//! `type`, int-or-string, `nullable` and embedded resources.
+
+use crdsmith_model::{Schema, Type};
+use serde_json::Value;
+
+use super::site::Site;
+use super::view::View;
+use super::{strings, values};
+use crate::compare::finding::{Finding, Judgement};
+use crate::rules::Rule;
+
+/// A set of JSON types, in which integers and other numbers are apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Types(u8);
+
+impl Types {
+    pub const NONE: Self = Self(0);
+    pub const OBJECT: Self = Self(1);
+    pub const ARRAY: Self = Self(2);
+    pub const STRING: Self = Self(4);
+    pub const BOOLEAN: Self = Self(8);
+    pub const INTEGER: Self = Self(16);
+    pub const FRACTION: Self = Self(32);
+    pub const NUMBER: Self = Self(16 | 32);
+    pub const ALL: Self = Self(63);
+
+    pub fn of(schema: &Schema) -> Self {
+        match schema.ty {
+            _ if schema.int_or_string => Self(Self::INTEGER.0 | Self::STRING.0),
+            Some(Type::Object) => Self::OBJECT,
+            Some(Type::Array) => Self::ARRAY,
+            Some(Type::String) => Self::STRING,
+            Some(Type::Boolean) => Self::BOOLEAN,
+            Some(Type::Integer) => Self::INTEGER,
+            Some(Type::Number) => Self::NUMBER,
+            None => Self::ALL,
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// Whether the two have any type in common.
+    pub fn has(self, other: Self) -> bool {
+        self.and(other) != Self::NONE
+    }
+}
+
+pub(super) fn change(site: Site) -> Option<Finding> {
+    if site.old.types() == site.new.types() {
+        return None;
+    }
+    let summary = format!("{} changed from {} to {}", site.subject(), describe(&site.old), describe(&site.new));
+    let judgements = site.both_ways(judge);
+    let is_exchange = judgements.0.undecided.is_none() && !judgements.1.is_safe() && judgements.1.undecided.is_none();
+    let tightened = if is_exchange { Rule::TypeChanged } else { Rule::TypeNarrowed };
+    let widens = site.old.types().and(site.new.types()) == site.old.types();
+    Some(Finding::directed(
+        [if widens { Rule::TypeWidened } else { tightened }, Rule::TypeWidened],
+        judgements,
+        summary,
+    ))
+}
+
+fn judge(site: Site) -> Judgement {
+    let (old, new) = (site.old, site.new);
+    let only_type = Schema { ty: new.ty, int_or_string: new.int_or_string, ..Schema::default() };
+    let judgement = if old.types().and(new.types()) == old.types() {
+        Judgement::SAFE
+    } else {
+        values::by_members(old, &only_type).unwrap_or(Judgement::BREAKING)
+    };
+    // CEL sees an integer as a double once its type is `number`.
+    if judgement.is_safe() && site.is_read_by_rules() {
+        return Judgement::undecided("CEL rules read this value, and may treat the new type differently");
+    }
+    judgement.worst(strings::judge_untyped_format(site))
+}
+
+pub(super) fn nullable(site: Site) -> Option<Finding> {
+    let judge = |site: Site| match (site.old.nullable, &site.old.default) {
+        (true, _) => Judgement::refusing(site.old.allowed.is_empty().then_some(Value::Null)),
+        // A null used to give way to the default, and now stays.
+        (false, Some(_)) => Judgement::RISKY,
+        // A null used to be dropped, and is now held against what would refuse it.
+        (false, None) if site.is_optional_field() && (!site.new.allowed.is_empty() || site.is_counted()) => {
+            Judgement::RISKY
+        }
+        (false, None) => Judgement::SAFE,
+    };
+    let (rule, may) =
+        if site.new.nullable { (Rule::NullableAdded, "now") } else { (Rule::NullableRemoved, "no longer") };
+    let summary = format!("{} may {may} be null", site.subject());
+    (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), summary))
+}
+
+pub(super) fn embedded(site: Site) -> Option<Finding> {
+    let keeps_metadata = |view: View| view.holder("metadata").is_some_and(|metadata| !metadata.prunes_anywhere());
+    let judge = |site: Site| {
+        let is_kept =
+            ["apiVersion", "kind"].iter().all(|name| site.new.holder(name).is_some()) && keeps_metadata(site.new);
+        Judgement::breaking_if(site.new.embedded_resource || !is_kept)
+    };
+    let (rule, is) = if site.new.embedded_resource {
+        (Rule::EmbeddedAdded, "must now be")
+    } else {
+        (Rule::EmbeddedRemoved, "is no longer")
+    };
+    let summary = format!("{} {is} a Kubernetes resource with `apiVersion` and `kind`", site.subject());
+    (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), summary))
+}
+
+/// `string`, `list of strings`, `map of objects`.
+pub(super) fn describe(schema: &Schema) -> String {
+    let noun = |schema: &Schema| match schema.ty {
+        _ if schema.int_or_string => "int-or-string",
+        Some(Type::Array) => "list",
+        Some(Type::Object) if schema.values().is_some() => "map",
+        Some(ty) => ty.as_str(),
+        None => "any value",
+    };
+    match schema.items.as_deref().or(schema.values()) {
+        Some(element) if element.ty.is_some() || element.int_or_string => {
+            format!("{} of {}s", noun(schema), noun(element))
+        }
+        _ => noun(schema).to_owned(),
+    }
+}

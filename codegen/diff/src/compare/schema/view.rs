@@ -1,0 +1,180 @@
+//! A schema node together with what its position implies: pruning, and the fields of a resource.
+
+use std::ops::Deref;
+use std::sync::LazyLock;
+
+use crdsmith_model::{Additional, Definition, Origin, Schema, Version};
+use serde_json::{Value, json};
+
+use super::types::Types;
+
+/// Accepts and keeps any value.
+static ANY: LazyLock<Schema> =
+    LazyLock::new(|| Schema { nullable: true, preserve_unknown_fields: true, ..Schema::default() });
+/// Accepts any value, and prunes the fields of objects: what `additionalProperties: true` holds.
+static SHALLOW: LazyLock<Schema> = LazyLock::new(|| Schema { nullable: true, ..Schema::default() });
+static ROOT: LazyLock<Schema> = LazyLock::new(|| resource(json!(["apiVersion", "kind", "metadata"]), json!(["name"])));
+static EMBEDDED: LazyLock<Schema> = LazyLock::new(|| resource(json!(["apiVersion", "kind"]), json!([])));
+
+fn resource(required: Value, required_metadata: Value) -> Schema {
+    let text = json!({"type": "string"});
+    let map = json!({"type": "object", "additionalProperties": text});
+    let list = json!({"type": "array", "items": text});
+    let metadata = json!({"type": "object", "required": required_metadata, "properties": {
+        "name": text, "generateName": text, "namespace": text, "labels": map, "annotations": map, "finalizers": list,
+    }});
+    let properties = json!({"apiVersion": text, "kind": text, "metadata": metadata});
+    let resource = json!({"type": "object", "required": required, "properties": properties});
+    Schema::from_json(resource, &Origin::Unknown).unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::compare) struct View<'a> {
+    pub schema: &'a Schema,
+    /// What the server demands here whether or not the schema says so.
+    implied: Option<&'static Schema>,
+    pruning: Pruning,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pruning {
+    On,
+    /// For the items of a list that keeps unknown fields.
+    OffHere,
+    /// For a whole CRD with `preserveUnknownFields`, and for object metadata.
+    Off,
+}
+
+/// What becomes of the fields that an object does not declare.
+#[derive(Clone, Copy)]
+pub(super) enum Rest<'a> {
+    Pruned,
+    Refused,
+    Kept(View<'a>),
+    Map(View<'a>),
+}
+
+impl<'a> View<'a> {
+    pub fn root(crd: &'a Definition, version: &'a Version) -> Self {
+        let pruning = if crd.spec.preserve_unknown_fields { Pruning::Off } else { Pruning::On };
+        Self { schema: version.root().unwrap_or(&ANY), implied: Some(&ROOT), pruning }
+    }
+
+    /// Whether this node, or one below it, prunes something.
+    pub fn prunes_anywhere(self) -> bool {
+        let prunes_here = self.types().has(Types::OBJECT) && matches!(self.rest(), Rest::Pruned);
+        let fields = self.schema.properties.keys().filter_map(|name| self.field(name));
+        let items = self.items.is_some().then(|| self.item());
+        let values = self.values().and_then(|_| self.rest().view());
+        prunes_here || fields.chain(items).chain(values).any(Self::prunes_anywhere)
+    }
+
+    pub(super) fn types(self) -> Types {
+        Types::of(self.schema).and(self.implied.map_or(Types::ALL, Types::of))
+    }
+
+    /// Other keywords in the same position.
+    pub(super) fn with<'b>(self, schema: &'b Schema) -> View<'b> {
+        View { schema, implied: self.implied, pruning: self.pruning }
+    }
+
+    pub(super) fn is_scalar(self) -> bool {
+        !self.types().has(Types::OBJECT) && !self.types().has(Types::ARRAY)
+    }
+
+    pub(super) fn is_root(self) -> bool {
+        self.implied.is_some_and(|implied| std::ptr::eq(implied, &*ROOT))
+    }
+
+    pub(super) fn keeps_unknown_fields(self) -> bool {
+        self.preserve_unknown_fields || self.pruning != Pruning::On
+    }
+
+    /// Whether just one of the two lies where nothing is pruned.
+    pub(super) fn is_crd_wide(self, other: Self) -> bool {
+        (self.pruning == Pruning::Off) != (other.pruning == Pruning::Off)
+    }
+
+    pub(super) fn why_it_keeps_unknown_fields(self) -> String {
+        let cause = match self.rest() {
+            Rest::Map(_) => return "The old schema took any key here as an entry of a map.".to_owned(),
+            _ if self.preserve_unknown_fields || self.pruning != Pruning::Off => {
+                "has `x-kubernetes-preserve-unknown-fields`"
+            }
+            _ => "is in a CRD that prunes nothing, which is v1beta1's default",
+        };
+        format!("The old object {cause}, so it stored any value under this name.")
+    }
+
+    /// Whether the node says nothing of what lies below it.
+    pub(super) fn is_leaf(self) -> bool {
+        self.properties.is_empty() && self.items.is_none() && self.values().is_none()
+    }
+
+    pub(super) fn demands(self, name: &str) -> bool {
+        self.requires(name) || self.implies_required(name)
+    }
+
+    pub(super) fn implies_required(self, name: &str) -> bool {
+        self.implied.is_some_and(|implied| implied.requires(name))
+    }
+
+    /// A field that is declared, or that the server provides.
+    pub fn field(self, name: &str) -> Option<Self> {
+        let implied = self.implied.and_then(|implied| implied.property(name));
+        let field = self.child(self.schema.property(name).or(implied)?, implied);
+        Some(if implied.is_some() { Self { pruning: Pruning::Off, ..field } } else { field })
+    }
+
+    /// What governs a field of this name, declared or not. `None` if it is never stored.
+    pub fn holder(self, name: &str) -> Option<Self> {
+        self.field(name).or_else(|| self.rest().view())
+    }
+
+    pub(super) fn rest(self) -> Rest<'a> {
+        let implied = self.implied.and_then(Schema::values);
+        match (&self.schema.additional_properties, implied) {
+            (Some(Additional::Schema(values)), _) => Rest::Map(self.child(values, implied)),
+            (Some(Additional::Allowed(false)), _) => Rest::Refused,
+            (_, Some(values)) => Rest::Map(self.child(values, implied)),
+            (Some(Additional::Allowed(true)), None) if self.pruning != Pruning::Off => {
+                Rest::Map(self.child(&SHALLOW, None))
+            }
+            _ if self.keeps_unknown_fields() => Rest::Kept(self.child(&ANY, None)),
+            _ => Rest::Pruned,
+        }
+    }
+
+    pub(super) fn item(self) -> Self {
+        let implied = self.implied.and_then(|implied| implied.items.as_deref());
+        let undeclared = if self.keeps_unknown_fields() { &ANY } else { &SHALLOW };
+        let item = self.child(self.schema.items.as_deref().or(implied).unwrap_or(undeclared), implied);
+        if self.keeps_unknown_fields() && item.pruning == Pruning::On {
+            Self { pruning: Pruning::OffHere, ..item }
+        } else {
+            item
+        }
+    }
+
+    fn child(self, schema: &'a Schema, implied: Option<&'static Schema>) -> Self {
+        let implied = if schema.embedded_resource { Some(&*EMBEDDED) } else { implied };
+        Self { schema, implied, pruning: if self.pruning == Pruning::Off { Pruning::Off } else { Pruning::On } }
+    }
+}
+
+impl<'a> Rest<'a> {
+    pub fn view(self) -> Option<View<'a>> {
+        match self {
+            Self::Kept(view) | Self::Map(view) => Some(view),
+            Self::Pruned | Self::Refused => None,
+        }
+    }
+}
+
+impl Deref for View<'_> {
+    type Target = Schema;
+
+    fn deref(&self) -> &Schema {
+        self.schema
+    }
+}

@@ -1,0 +1,141 @@
+//! The walk itself: types first, then a node's own keywords, then what lies below it.
+
+use crdsmith_model::{Origin, Path, Schema};
+
+use super::site::{self, Frame, Hop, Site};
+use super::strings::PatternMemo;
+use super::types::{self, Types};
+use super::view::View;
+use super::{keywords, moves};
+use crate::compare::finding::{Finding, Findings};
+use crate::compare::shape::{self, Shapes};
+
+/// A finding at a node.
+pub(in crate::compare) struct Found<'a> {
+    pub finding: Finding,
+    pub path: Path,
+    /// The node, on each side that declares it.
+    pub old: Option<&'a Schema>,
+    pub new: Option<&'a Schema>,
+    /// The object that has the last field of the path.
+    old_holder: &'a Schema,
+    new_holder: &'a Schema,
+}
+
+pub(in crate::compare) struct Walked<'a> {
+    pub found: Vec<Found<'a>>,
+    pub reworded: usize,
+}
+
+pub(super) struct Walker<'w, 'a> {
+    pub trail: Vec<Frame<'a>>,
+    pub found: Vec<Found<'a>>,
+    pub shapes: &'w mut Shapes,
+    patterns: &'w PatternMemo,
+    reworded: usize,
+}
+
+pub(in crate::compare) fn walk<'a>(old: View<'a>, new: View<'a>, findings: &mut Findings) -> Walked<'a> {
+    let Findings { shapes, patterns, .. } = findings;
+    let mut walker = Walker { trail: Vec::new(), found: Vec::new(), shapes, patterns, reworded: 0 };
+    walker.node(old, new);
+    Walked { found: moves::pair(walker.found, walker.shapes), reworded: walker.reworded }
+}
+
+impl<'a> Walker<'_, 'a> {
+    pub fn node(&mut self, old: View<'a>, new: View<'a>) {
+        self.reworded += usize::from(keywords::is_reworded(&old, &new));
+        let shared = old.types().and(new.types());
+        let retyped = types::change(self.site(old, new));
+        let rest = |walker: &mut Self| {
+            if shared != Types::NONE {
+                walker.keywords_and_children(old, new, shared);
+            }
+        };
+        let is_anything = |view: View| view.types() == Types::ALL && view.is_leaf();
+        match retyped {
+            // Every keyword of the other side differs from "anything", and none of that is news.
+            Some(finding) if is_anything(old) || is_anything(new) => self.absorbing(finding, old, new, rest),
+            retyped => {
+                retyped.into_iter().for_each(|finding| self.report(finding, Some(old), Some(new)));
+                rest(self);
+            }
+        }
+    }
+
+    fn keywords_and_children(&mut self, old: View<'a>, new: View<'a>, shared: Types) {
+        for finding in keywords::changes(self.site(old, new)) {
+            self.report(finding, Some(old), Some(new));
+        }
+        if shared.has(Types::OBJECT) {
+            self.object(old, new);
+        }
+        if shared.has(Types::ARRAY) && (old.items.is_some() || new.items.is_some()) {
+            self.at(Frame { old, new, hop: Hop::Items }, |walker| walker.node(old.item(), new.item()));
+        }
+    }
+
+    pub fn at<T>(&mut self, frame: Frame<'a>, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.trail.push(frame);
+        let result = visit(self);
+        self.trail.pop();
+        result
+    }
+
+    /// What `visit` finds, kept out of the result.
+    pub fn aside(&mut self, visit: impl FnOnce(&mut Self)) -> Vec<Found<'a>> {
+        let (start, reworded) = (self.found.len(), self.reworded);
+        visit(self);
+        self.reworded = reworded;
+        self.found.split_off(start)
+    }
+
+    /// Reports `finding`, and of what `visit` finds only what is worse. The rest counts for its rollback.
+    pub fn absorbing(&mut self, mut finding: Finding, old: View<'a>, new: View<'a>, visit: impl FnOnce(&mut Self)) {
+        let mut worse = Vec::new();
+        for found in self.aside(visit) {
+            if found.finding.upgrade.verdict > finding.upgrade.verdict {
+                worse.push(found);
+            } else {
+                finding.rollback = finding.rollback.worst(found.finding.rollback);
+            }
+        }
+        self.report(finding, Some(old), Some(new));
+        self.found.extend(worse);
+    }
+
+    pub fn site(&self, old: View<'a>, new: View<'a>) -> Site<'_, 'a> {
+        Site::new(old, new, &self.trail, self.patterns)
+    }
+
+    pub fn report(&mut self, finding: Finding, old: Option<View<'a>>, new: Option<View<'a>>) {
+        let holders = match site::last_field(&self.trail) {
+            Some((index, _)) => Some((self.trail[index].old, self.trail[index].new)),
+            None => self.trail.first().map(|root| (root.old, root.new)).or(old.zip(new)),
+        };
+        let Some((old_holder, new_holder)) = holders.map(|(old, new)| (old.schema, new.schema)) else { return };
+        let (old, new) = (old.map(|view| view.schema), new.map(|view| view.schema));
+        self.found.push(Found { finding, path: site::path(&self.trail), old, new, old_holder, new_holder });
+    }
+}
+
+impl Found<'_> {
+    /// In NEW and in OLD. A side that lacks the node gives what would hold it.
+    pub fn origins(&self) -> (Origin, Origin) {
+        let origin = |node: Option<&Schema>, holder: &Schema| {
+            node.map(|node| &node.origin).filter(|origin| origin.is_known()).unwrap_or(&holder.origin).clone()
+        };
+        (origin(self.new, self.new_holder), origin(self.old, self.old_holder))
+    }
+
+    /// Stands for the node on both sides, and for the Rust type that has it or else the shape of its holder.
+    pub fn surroundings(&self, shapes: &mut Shapes) -> u64 {
+        let rust = self.new.iter().chain(&self.old).find_map(|node| node.origin.rust());
+        let holder = match (rust, self.new_holder.origin.rust().and_then(|holder| holder.type_name.as_ref())) {
+            (Some(field), _) => shape::hash((&field.file, &field.owner)),
+            (None, Some(type_name)) => shape::hash(type_name),
+            (None, None) => shape::hash([self.old_holder, self.new_holder].map(|holder| shapes.of(holder))),
+        };
+        shape::hash((holder, [self.old, self.new].map(|node| node.map(|node| shapes.of(node)))))
+    }
+}

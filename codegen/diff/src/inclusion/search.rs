@@ -1,0 +1,76 @@
+//! The breadth-first search for a shortest string.
+
+use crdsmith_server::pattern;
+use regex_syntax::hir::Hir;
+
+use super::alphabet;
+use super::lengths::Lengths;
+use super::product::{Product, TooLarge};
+
+/// Below the least length, a state is visited once for each length. This bounds the visits.
+const MOST_VISITS: usize = 1_000_000;
+
+pub(super) enum Search {
+    Found(String),
+    /// There is no such string.
+    Empty,
+    TooLarge,
+}
+
+/// A state, and the last character of a string that leads to it.
+struct Visit {
+    state: usize,
+    /// The visit before this one.
+    from: Option<(usize, char)>,
+}
+
+/// Searches for a string that every pattern of `matching` matches and none of `avoiding` does.
+pub(super) fn shortest(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Search {
+    let patterns: Result<Vec<Hir>, _> = matching.iter().chain(avoiding).map(|text| pattern::parse(text)).collect();
+    let Ok(patterns) = patterns else { return Search::TooLarge };
+    let Some(mut alphabet) = alphabet::of(&patterns) else { return Search::TooLarge };
+    let over = |alphabet| walk(&mut Product::new(&patterns, matching.len(), alphabet)?, lengths);
+    match over(alphabet.clone()) {
+        Ok(Some(text)) if text.chars().all(alphabet::is_readable) => Search::Found(text),
+        Ok(Some(text)) => {
+            alphabet.retain(|&c| alphabet::is_readable(c));
+            Search::Found(over(alphabet).ok().flatten().unwrap_or(text))
+        }
+        Ok(None) => Search::Empty,
+        Err(TooLarge) => Search::TooLarge,
+    }
+}
+
+fn walk(product: &mut Product, lengths: Lengths) -> Result<Option<String>, TooLarge> {
+    let mut visits = vec![Visit { state: Product::START, from: None }];
+    // For each state, the length at which it was last reached. All lengths from the least on count as one.
+    let mut reached = vec![Some(0)];
+    let (mut layer, mut length) = (0..1, 0);
+    while !layer.is_empty() && lengths.max.is_none_or(|max| length <= max) {
+        if length >= lengths.min
+            && let Some(last) = layer.clone().find(|&visit| product.accepts(visits[visit].state))
+        {
+            return Ok(Some(spell(&visits, last)));
+        }
+        length += 1;
+        let mark = Some(length.min(lengths.min));
+        for visit in layer.clone() {
+            for &(letter, state) in product.successors(visits[visit].state)? {
+                reached.resize(reached.len().max(state + 1), None);
+                if std::mem::replace(&mut reached[state], mark) != mark {
+                    visits.push(Visit { state, from: Some((visit, letter)) });
+                }
+            }
+        }
+        if visits.len() > MOST_VISITS {
+            return Err(TooLarge);
+        }
+        layer = layer.end..visits.len();
+    }
+    Ok(None)
+}
+
+fn spell(visits: &[Visit], last: usize) -> String {
+    let backwards = std::iter::successors(visits[last].from, |&(before, _)| visits[before].from);
+    backwards.map(|(_, letter)| letter).collect::<Vec<_>>().into_iter().rev().collect()
+}

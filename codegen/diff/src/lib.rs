@@ -1,0 +1,24 @@
+//! What changed between two sets of CRDs, what that does to their users, and the proof of it.
+//!
+//! This is a layer of `crdsmith`, which has the stable API. What is public here may change in any release.
+
+mod change;
+mod compare;
+mod inclusion;
+mod logic;
+mod rules;
+pub mod sample;
+pub mod witness;
+
+pub use change::{Change, Diff, Effect, Place, Proof, Verdict, Witness};
+pub use compare::compare;
+use crdsmith_model::Definition;
+pub use logic::facts;
+pub use rules::Rule;
+
+/// Compares two releases of a set of CRDs, which are paired by name, and puts the verdicts to the test.
+pub fn diff(old: &[Definition], new: &[Definition]) -> Diff {
+    let mut diff = compare::compare(old, new);
+    witness::prove(&mut diff, old, new);
+    diff
+}

@@ -1,0 +1,120 @@
+//! From attempts to a confirmed witness.
+
+use crdsmith_model::CelRule;
+use serde_json::Value;
+
+use super::claim::Claim;
+use super::trial::{Confirmed, Reading, Trial};
+use crate::logic;
+use crate::sample::{Edit, Fault, Maker, is_envelope};
+
+/// What one repair may spend, so that one hopeless attempt leaves work for the next.
+const REPAIR: usize = 120;
+/// Each new state is tried as an update from and to this many of the first.
+const MOST_STATES: usize = 10;
+const MOST_REPEATS: usize = 40;
+
+impl<'a> Trial<'_, 'a> {
+    pub fn search(&self, maker: &Maker<'a>, hints: &[Value]) -> Option<Confirmed<'a>> {
+        let mut base = maker.resource(self.versions.definition, self.versions.old);
+        if let Some(opening) = self.opening(maker) {
+            maker.apply(self.versions.old_root(), &mut base, &opening);
+        }
+        let candidates = || self.candidates(maker, &base, hints);
+        let is_transition = |rule: &&CelRule| logic::facts(rule).uses_old_self;
+        let (transitions, plain): (Vec<_>, Vec<_>) = self.rules().partition(is_transition);
+        let judges_creation = transitions.is_empty()
+            || !plain.is_empty()
+            || transitions.iter().any(|rule| rule.optional_old_self == Some(true));
+        // Updates must get their turn even if no creation is refused.
+        let share = if transitions.is_empty() { usize::MAX } else { 40 };
+        let created = judges_creation.then(|| candidates().take(share).find_map(|object| self.creation(maker, object)));
+        created.flatten().or_else(|| (!transitions.is_empty()).then(|| self.update(maker, candidates())).flatten())
+    }
+
+    /// Each is new. They end with the work, or once the attempts keep repeating themselves.
+    fn candidates<'s>(
+        &'s self,
+        maker: &'s Maker<'a>,
+        base: &'s Value,
+        hints: &'s [Value],
+    ) -> impl Iterator<Item = Value> {
+        let mut edited = self.attempts(maker, hints).map(|edits| self.edited(maker, base, &edits));
+        let mut seen = foldhash::HashSet::default();
+        std::iter::from_fn(move || edited.by_ref().take(MOST_REPEATS).find(|candidate| seen.insert(candidate.clone())))
+            .take_while(|candidate| self.work.spend(candidate))
+    }
+
+    fn edited(&self, maker: &Maker<'a>, base: &Value, edits: &[Edit]) -> Value {
+        let mut resource = base.clone();
+        for edit in edits {
+            maker.apply(self.versions.old_root(), &mut resource, edit);
+        }
+        // An edit of the root replaces all of it.
+        if let (Value::Object(resource), Value::Object(base)) = (&mut resource, base) {
+            for (name, value) in base.iter().filter(|(name, _)| is_envelope(name)) {
+                resource.entry(name).or_insert_with(|| value.clone());
+            }
+        }
+        resource
+    }
+
+    fn creation(&self, maker: &Maker<'a>, mut object: Value) -> Option<Confirmed<'a>> {
+        let mut reading = self.probe(&object);
+        if !reading.shows_change() && reading.hides_rules && self.claim == Claim::Rule {
+            object = self.repair(maker, object, &|reading| Some(self.other_faults(&reading))).ok()?;
+            reading = self.probe(&object);
+        }
+        if !reading.shows_change() {
+            return None;
+        }
+        if !reading.faults.is_empty() || !reading.others.is_empty() {
+            object = self.repair(maker, object, &|reading| reading.shows_change().then_some(reading.faults)).ok()?;
+            let alone = |reading: Reading<'a>| reading.shows_change().then(|| self.all_faults(reading));
+            object = self.repair(maker, object.clone(), &alone).unwrap_or(object);
+        }
+        self.confirm(object, None)
+    }
+
+    fn update(&self, maker: &Maker<'a>, candidates: impl Iterator<Item = Value>) -> Option<Confirmed<'a>> {
+        let root = self.versions.old_root();
+        let mut states: Vec<Value> = Vec::new();
+        for candidate in candidates {
+            let repaired =
+                self.work.lend(REPAIR, |work| maker.repair(root, candidate, work, &|it| Some(self.old_faults(it))));
+            let Ok(state) = repaired else { continue };
+            let state = self.repair(maker, state.clone(), &|reading| Some(self.all_faults(reading))).unwrap_or(state);
+            if states.contains(&state) {
+                continue;
+            }
+            let updates = states.iter().flat_map(|other| [(other, &state), (&state, other)]).chain([(&state, &state)]);
+            for (old, object) in updates.take_while(|(_, object)| self.work.spend(object)) {
+                if let Some(confirmed) = self.confirm(object.clone(), Some(old.clone())) {
+                    return Some(confirmed);
+                }
+            }
+            states.extend((states.len() < MOST_STATES).then_some(state));
+        }
+        None
+    }
+
+    fn repair(
+        &self,
+        maker: &Maker<'a>,
+        object: Value,
+        judge: &dyn Fn(Reading<'a>) -> Option<Vec<Fault<'a>>>,
+    ) -> Result<Value, Value> {
+        let judge = |object: &Value| judge(self.probe(object));
+        self.work.lend(REPAIR, |work| maker.repair(self.versions.old_root(), object, work, &judge))
+    }
+
+    fn all_faults(&self, reading: Reading<'a>) -> Vec<Fault<'a>> {
+        [self.other_faults(&reading), reading.faults].concat()
+    }
+
+    /// What NEW holds against a resource, apart from the change.
+    fn other_faults(&self, reading: &Reading<'a>) -> Vec<Fault<'a>> {
+        let errors = reading.others.iter().filter_map(|symptom| symptom.refusal());
+        errors.flat_map(|error| Fault::of_error(self.versions.new_root(), error)).collect()
+    }
+}

@@ -1,0 +1,159 @@
+//! Puts one write to both sides, and says whether it shows a given change.
+
+use crdsmith_model::Version;
+use crdsmith_model::prose::{code, list};
+use crdsmith_server::validate::{Endpoint, Outcome, Segment, Validator};
+use serde_json::Value;
+
+use super::blame::Blame;
+use super::claim::Claim;
+use super::sides::{Sides, Versions};
+use super::symptom::{Symptom, losses};
+use crate::Effect;
+use crate::sample::{Constraint, Fault, Work};
+
+/// A creation, or an update of `old`, that shows a change.
+pub(super) struct Confirmed<'a> {
+    pub object: Value,
+    pub old: Option<Value>,
+    pub reading: Reading<'a>,
+}
+
+/// One place of one change.
+pub(super) struct Trial<'t, 'a> {
+    pub sides: &'t Sides<'a>,
+    pub blame: &'t Blame<'t>,
+    pub work: &'t Work,
+    pub versions: Versions<'a>,
+    pub change: usize,
+    pub claim: Claim,
+    /// The first value that the place stands for.
+    pub focus: Vec<Segment>,
+    pub cel_rule: Option<usize>,
+    /// Whether a refusal around the place that nothing else explains counts for this change.
+    pub is_undecided: bool,
+}
+
+/// What came of a write.
+pub(super) struct Reading<'a> {
+    /// What keeps OLD from accepting it and storing it whole.
+    pub faults: Vec<Fault<'a>>,
+    /// What the change breaks.
+    pub own: Vec<Symptom>,
+    /// NEW's refusals for other reasons.
+    pub others: Vec<Symptom>,
+    /// Whether those keep NEW's rules from running.
+    pub hides_rules: bool,
+}
+
+/// How `status` is written where it has a subresource.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    /// With the rest, so that a search sees every fault at once.
+    Together,
+    /// In a second request, as on a server.
+    Separately,
+}
+
+impl<'a> Trial<'_, 'a> {
+    fn read(&self, object: &Value, old: Option<&Value>, status: Status) -> Reading<'a> {
+        let Versions { old: old_version, new: new_version, .. } = self.versions;
+        let stored = old.map(|old| self.write(&self.sides.old, Some(old_version), old, None, status));
+        let prior = stored.as_ref().map(|outcome| &outcome.stored);
+        let before = self.write(&self.sides.old, Some(old_version), object, prior, status);
+        let after = self.write(&self.sides.new, new_version, object, prior, status);
+
+        let mut faults = self.faults(object, &before);
+        faults.extend(old.zip(stored.as_ref()).into_iter().flat_map(|(old, stored)| self.faults(old, stored)));
+        let symptoms = Symptom::all(object, &before, &after, self.versions.new_root());
+        self.work.spend_on_findings(symptoms.len());
+        let culprits = self.blame.culprits(self.versions.scene(), &symptoms);
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        for (symptom, culprits) in symptoms.into_iter().zip(culprits).filter(|(symptom, _)| symptom.breaks()) {
+            let is_around = self.is_undecided && culprits.is_empty() && self.focus.starts_with(&symptom.at);
+            if culprits.contains(&self.change) || is_around {
+                own.push(symptom);
+            } else if symptom.refusal().is_some() {
+                others.push(symptom);
+            }
+        }
+        Reading { faults, own, others, hides_rules: after.rules_skipped }
+    }
+
+    /// The last word on a write, with its requests made as a user would make them.
+    pub fn confirm(&self, object: Value, old: Option<Value>) -> Option<Confirmed<'a>> {
+        let reading = self.read(&object, old.as_ref(), Status::Separately);
+        (reading.faults.is_empty() && reading.shows_change()).then_some(Confirmed { object, old, reading })
+    }
+
+    /// Judges a creation for the search.
+    pub fn probe(&self, object: &Value) -> Reading<'a> {
+        self.read(object, None, Status::Together)
+    }
+
+    /// What keeps OLD from creating a resource and storing it whole.
+    pub fn old_faults(&self, object: &Value) -> Vec<Fault<'a>> {
+        self.faults(object, &self.write(&self.sides.old, Some(self.versions.old), object, None, Status::Together))
+    }
+
+    pub fn needs_status_subresource(&self, write: &Confirmed) -> bool {
+        let has_status = [&write.object].into_iter().chain(&write.old).any(|resource| resource.get("status").is_some());
+        let mut versions = [self.versions.old].into_iter().chain(self.versions.new);
+        has_status && self.claim != Claim::Status && versions.any(Version::has_status_subresource)
+    }
+
+    fn faults(&self, object: &Value, outcome: &Outcome) -> Vec<Fault<'a>> {
+        let root = self.versions.old_root();
+        let faults = Fault::all(root, outcome);
+        if !faults.is_empty() {
+            return faults;
+        }
+        losses(object, &outcome.stored).iter().map(|at| Fault::new(root, at, Constraint::Kept)).collect()
+    }
+
+    fn write(
+        &self,
+        side: &Validator,
+        version: Option<&Version>,
+        object: &Value,
+        old: Option<&Value>,
+        status: Status,
+    ) -> Outcome {
+        let write = |old, part| side.write(object.clone(), old, part);
+        let has_status = [object].into_iter().chain(old).any(|resource| resource.get("status").is_some());
+        if self.claim == Claim::Status || !has_status || !version.is_some_and(Version::has_status_subresource) {
+            return write(old, Endpoint::Main);
+        }
+        if status == Status::Together {
+            return write(old, Endpoint::Whole);
+        }
+        let first = write(old, Endpoint::Main);
+        if first.is_valid() {
+            return side.write(object.clone(), Some(&first.stored), Endpoint::Status);
+        }
+        // The status is never written, which is no loss of it.
+        Outcome { stored: write(old, Endpoint::Whole).stored, ..first }
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub fn shows_change(&self) -> bool {
+        !self.own.is_empty()
+    }
+
+    /// What the server does, which is to refuse if it has any reason to.
+    pub fn effect(&self) -> Effect {
+        let fields: Vec<_> = self.own.iter().map(Symptom::field).collect();
+        match (self.own.iter().find_map(Symptom::refusal), self.others.iter().find_map(Symptom::refusal)) {
+            (Some(own), _) => Effect::Refused { field: own.field.clone(), message: own.message.clone() },
+            (None, Some(other)) => {
+                let lost = list(fields.iter().map(|field| code(field)));
+                Effect::Refused {
+                    field: other.field.clone(),
+                    message: format!("{}, and {lost} is pruned", other.message),
+                }
+            }
+            (None, None) => Effect::Pruned { fields },
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The typed CRD that everything else produces or reads.
+//!
+//! Decoding never fails and loses nothing: what has no field of its own is kept in [`Extras`].
+
+mod codec;
+mod definition;
+mod extras;
+mod keywords;
+mod legacy;
+mod path;
+mod schema;
+mod version;
+
+pub use definition::{ClientConfig, Conversion, Definition, Names, Scope, Service, Spec, Strategy, Webhook};
+pub use extras::{Extra, ExtraKind, Extras};
+pub use path::{Path, Step};
+pub use schema::{Additional, CelRule, ListType, MapType, Schema, Type};
+pub use version::{Column, Scale, SelectableField, Subresources, Version, VersionSchema};

@@ -1,0 +1,113 @@
+//! Builds objects from the values that a parser finds, within the limits.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::Sink;
+use crate::prose::code;
+use crate::{Data, Error, Node, Note, Origin, Result, limits};
+
+/// A stream may repeat one slip in every object.
+const MOST_NOTES: usize = 20;
+
+pub(super) struct Tree<'a> {
+    file: &'a Arc<str>,
+    notes: &'a mut Vec<Note>,
+    sink: Sink<'a>,
+    /// The values of the current object so far.
+    values: usize,
+    /// Whether the current document has given items as objects of their own.
+    is_list: bool,
+}
+
+/// A map under construction.
+#[derive(Default)]
+pub(super) struct Entries {
+    pub entries: Vec<(String, Node)>,
+    /// Merged keys are there to be overridden.
+    pub has_merged: bool,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(file: &'a Arc<str>, notes: &'a mut Vec<Note>, sink: Sink<'a>) -> Self {
+        Self { file, notes, sink, values: 0, is_list: false }
+    }
+
+    pub fn origin(&self, line: u32) -> Origin {
+        Origin::in_file(self.file.clone(), line)
+    }
+
+    /// Accounts for `values` more, the deepest of which lies in `depth` lists and maps.
+    pub fn admit(&mut self, values: usize, depth: usize, line: u32) -> Result<()> {
+        self.values += values;
+        let cause = if depth > limits::NESTING {
+            format!("lists and maps are nested deeper than the limit of {} levels", limits::NESTING)
+        } else if self.values > limits::VALUES {
+            format!("one object has more than the limit of {} values", limits::VALUES)
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(cause).at(&self.origin(line)).remedy("check that this is a manifest, and make it smaller"))
+    }
+
+    /// Of two equal keys the last wins, in the place of the first.
+    pub fn map(&mut self, Entries { entries, has_merged }: Entries) -> Data {
+        let is_new = |(index, (key, _)): (usize, &(String, Node))| entries[..index].iter().all(|(seen, _)| seen != key);
+        if entries.len() <= 16 && entries.iter().enumerate().all(is_new) {
+            return Data::Map(entries);
+        }
+        let mut places = HashMap::with_capacity(entries.len());
+        let mut unique: Vec<(String, Node)> = Vec::with_capacity(entries.len());
+        for (key, node) in entries {
+            let place = *places.entry(key.clone()).or_insert(unique.len());
+            let Some((_, earlier)) = unique.get_mut(place) else {
+                unique.push((key, node));
+                continue;
+            };
+            if !has_merged && self.notes.len() < MOST_NOTES {
+                let hint = if key == "kind" { ". Is a `---` missing between two objects?" } else { "" };
+                let (key, line) = (code(&key), earlier.line);
+                let text = format!("the key {key} repeats line {line}; as in kubectl, the last one wins{hint}");
+                self.notes.push(Note::new(self.origin(node.line), text));
+            }
+            *earlier = node;
+        }
+        Data::Map(unique)
+    }
+
+    /// Takes an item of a document's `items`, of which `before` are the earlier entries.
+    /// Returns it if the document is no `List`.
+    pub fn item(&mut self, mut item: Node, before: &[(String, Node)]) -> Result<Option<Node>> {
+        let find = |key: &str| before.iter().find(|(name, _)| name == key).map(|(_, node)| node);
+        match find("kind").and_then(Node::as_str).map(|kind| kind.strip_suffix("List")) {
+            Some(None) => return Ok(Some(item)),
+            // The API server leaves the kind out of the items of a typed list.
+            Some(Some(kind)) if !kind.is_empty() && item.get("kind").is_none() => {
+                item.insert("kind", Node::from_value(kind.into(), item.line));
+                item.insert("apiVersion", find("apiVersion").cloned().unwrap_or_default());
+            }
+            // kubectl prints `items` before `kind`.
+            None if !self.is_list && item.get("apiVersion").is_none() => return Ok(Some(item)),
+            Some(Some(_)) | None => {}
+        }
+        self.is_list = true;
+        self.emit(item).map(|()| None)
+    }
+
+    pub fn document(&mut self, root: Node) -> Result<()> {
+        if std::mem::take(&mut self.is_list) { Ok(()) } else { self.emit(root) }
+    }
+
+    fn emit(&mut self, mut node: Node) -> Result<()> {
+        self.values = 0;
+        let is_list = node.get("kind").and_then(Node::as_str).is_some_and(|kind| kind.ends_with("List"));
+        let is_array_of_objects = node.items().first().is_some_and(|item| item.get("apiVersion").is_some());
+        if is_list && let Some(items) = node.remove("items") {
+            node = items;
+        } else if !is_array_of_objects {
+            return if node.is_null() { Ok(()) } else { (self.sink)(node) };
+        }
+        node.items_mut().iter_mut().try_for_each(|item| self.emit(std::mem::take(item)))
+    }
+}

@@ -1,0 +1,156 @@
+//! Applies the settings to each place of each change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crdsmith_diff::{Change, Diff, Place, Rule, Verdict};
+use crdsmith_model::Definition;
+
+use super::config::{Config, RuleId, Threshold, Unaffected};
+use super::waiver::Waiver;
+use crate::replay::{Impact, Replay};
+
+/// What the gate makes of a diff.
+pub struct Decision<'a> {
+    pub config: &'a Config,
+    /// One for each change of the diff, in its order.
+    pub rulings: Vec<Ruling<'a>>,
+    pub unused: Vec<&'a Waiver>,
+}
+
+/// What the gate makes of one change.
+pub struct Ruling<'a> {
+    /// The change's verdict, unless the replay or the settings give it another level.
+    pub level: Verdict,
+    /// Whether it counts as breaking only because it breaks a replayed resource.
+    pub is_raised: bool,
+    /// The indexes of the places that fail, in order.
+    pub failing: Vec<usize>,
+    /// Why places pass, and how many do for each reason.
+    pub reliefs: Vec<(Relief<'a>, usize)>,
+    /// The waivers that would accept the failing places.
+    pub suggestions: Vec<Waiver>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Relief<'a> {
+    Waived(&'a Waiver),
+    Alpha,
+    Unaffected,
+}
+
+/// Some places of a change, with the index of each.
+type Places<'c> = Vec<(usize, &'c Place)>;
+
+struct Gatekeeper<'a, 'b> {
+    config: &'a Config,
+    /// With the position of each in the file.
+    waivers: BTreeMap<RuleId, Vec<(usize, &'a Waiver)>>,
+    /// The CRDs whose served versions in OLD are all alpha.
+    alpha_crds: BTreeSet<&'b str>,
+    used: BTreeSet<usize>,
+    /// Never while the replay has a break that no change explains, since any of them may be its cause.
+    passes_unaffected: bool,
+}
+
+impl Config {
+    pub fn decide(&self, diff: &Diff, old: &[Definition], replay: Option<&Replay>) -> Decision<'_> {
+        let mut judge = Gatekeeper::new(self, old, replay);
+        let impact = |index: usize| replay.and_then(|replay| replay.changes.get(index));
+        let rulings =
+            diff.changes.iter().enumerate().map(|(index, change)| judge.rule(change, impact(index))).collect();
+        let unused = self.waivers.iter().enumerate().filter(|(position, _)| !judge.used.contains(position));
+        Decision { config: self, rulings, unused: unused.map(|(_, waiver)| waiver).collect() }
+    }
+}
+
+impl Decision<'_> {
+    /// How many changes fail.
+    pub fn failing(&self) -> usize {
+        self.rulings.iter().filter(|ruling| !ruling.failing.is_empty()).count()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let is_fixed = |id: &RuleId| Rule::parse(id.0).is_some_and(|rule| !rule.is_softenable());
+        let levels = self.config.rules.iter().filter(|(_, level)| **level < Verdict::Breaking).map(|(id, _)| id);
+        let fixed: BTreeSet<_> =
+            levels.chain(self.unused.iter().map(|waiver| &waiver.rule)).filter(|id| is_fixed(id)).collect();
+        let unused = self.unused.iter().filter(move |waiver| !is_fixed(&waiver.rule));
+        (fixed.into_iter().map(|id| format!("No setting softens `{}`, so its level and waivers are ignored.", id.0)))
+            .chain(unused.map(|waiver| format!("This waiver matches nothing: {}.", waiver.describe())))
+    }
+}
+
+impl<'a, 'b> Gatekeeper<'a, 'b> {
+    fn new(config: &'a Config, old: &'b [Definition], replay: Option<&Replay>) -> Self {
+        let mut waivers = BTreeMap::<_, Vec<_>>::new();
+        for (position, waiver) in config.waivers.iter().enumerate() {
+            waivers.entry(waiver.rule).or_default().push((position, waiver));
+        }
+        let only_alpha = |crd: &&Definition| {
+            let mut served = crd.spec.versions.iter().filter(|version| version.served).peekable();
+            served.peek().is_some() && served.all(|version| is_alpha(&version.name))
+        };
+        let alpha_crds = old.iter().filter(only_alpha).map(Definition::name).collect();
+        let passes_unaffected =
+            config.replay.unaffected == Unaffected::Pass && replay.is_some_and(|replay| replay.unexplained.count == 0);
+        Self { config, waivers, alpha_crds, used: BTreeSet::new(), passes_unaffected }
+    }
+
+    fn rule(&mut self, change: &Change, impact: Option<&Impact>) -> Ruling<'a> {
+        if !change.rule.is_softenable() {
+            let failing = (0..change.places.len()).filter(|_| self.config.fail_on.fails(change.verdict)).collect();
+            return Ruling {
+                level: change.verdict,
+                is_raised: false,
+                failing,
+                reliefs: Vec::new(),
+                suggestions: Vec::new(),
+            };
+        }
+        let level = self.config.rules.get(&RuleId(change.rule.id())).copied().unwrap_or(change.verdict);
+        let is_raised = change.verdict < Verdict::Breaking
+            && matches!(impact, Some(Impact::Checked(affected)) if affected.is_broken());
+        let level = if is_raised { Verdict::Breaking } else { level };
+        let (mut reliefs, mut places) = self.waive(change);
+        if !self.config.fail_on.fails(level) {
+            places.clear();
+        }
+        let alpha_passes = !self.config.alpha.as_ref().map_or(Threshold::Any, |alpha| alpha.fail_on).fails(level);
+        let alpha = places.extract_if(.., |(_, place)| alpha_passes && self.is_in_alpha(place)).count();
+        let unaffected =
+            matches!(impact, Some(Impact::Checked(affected)) if affected.is_none()) && self.passes_unaffected;
+        let unaffected = if unaffected { std::mem::take(&mut places).len() } else { 0 };
+        reliefs.extend([(Relief::Alpha, alpha), (Relief::Unaffected, unaffected)]);
+        reliefs.retain(|(_, places)| *places > 0);
+        let (failing, places): (_, Vec<_>) = places.into_iter().unzip();
+        Ruling { level, is_raised, failing, reliefs, suggestions: Waiver::accepting(change, &places) }
+    }
+
+    /// What the waivers accept, and the places that remain.
+    fn waive<'c>(&mut self, change: &'c Change) -> (Vec<(Relief<'a>, usize)>, Places<'c>) {
+        let mut remaining: Vec<_> = change.places.iter().enumerate().collect();
+        let mut reliefs = Vec::new();
+        for &(position, waiver) in self.waivers.get(&RuleId(change.rule.id())).into_iter().flatten() {
+            let accepted = remaining.extract_if(.., |(_, place)| waiver.covers(place)).count();
+            if accepted > 0 {
+                self.used.insert(position);
+                reliefs.push((Relief::Waived(waiver), accepted));
+            }
+        }
+        (reliefs, remaining)
+    }
+
+    /// The promise that counts is the one that OLD's version made.
+    fn is_in_alpha(&self, place: &Place) -> bool {
+        match place.old_version.as_ref().or(place.version.as_ref()) {
+            Some(version) => is_alpha(version),
+            None => self.alpha_crds.contains(place.object.as_str()),
+        }
+    }
+}
+
+fn is_alpha(version: &str) -> bool {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let numbers = version.strip_prefix('v').and_then(|version| version.split_once("alpha"));
+    numbers.is_some_and(|(major, minor)| is_number(major) && is_number(minor))
+}

@@ -1,0 +1,13 @@
+//! Decides whether a diff passes, by the settings of `crdsmith.yaml`.
+//!
+//! A verdict is a fact about the CRDs, and no setting changes it. The gate only decides what fails.
+
+mod config;
+mod decide;
+mod file;
+mod path_pattern;
+mod waiver;
+
+pub use config::{Config, Threshold, parse_rule};
+pub use decide::{Decision, Relief, Ruling};
+pub use waiver::Waiver;

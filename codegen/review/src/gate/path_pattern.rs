@@ -1,0 +1,140 @@
+//! A path as reports print it, in which `**` stands for any number of steps.
+
+use std::fmt;
+
+use crdsmith_model::prose::code;
+use crdsmith_model::{Error, Path, Result, Step};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::config::parse_text;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PathPattern(Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Piece {
+    Step(Step),
+    AnySteps,
+}
+
+impl PathPattern {
+    pub fn parse(text: &str) -> Result<Self> {
+        let dotted = if text.starts_with(['.', '[']) { text.to_owned() } else { format!(".{text}") };
+        let mut rest = if text == "." { "" } else { dotted.as_str() };
+        let mut pieces = Vec::new();
+        while !rest.is_empty() {
+            let (piece, after) = first_piece(rest).ok_or_else(|| {
+                Error::new(format!("{} is not a path", code(text))).remedy(
+                    "write it as reports do, such as `.spec.ports[*].name`: \
+                     `[*]` for list items, `.*` for map values, `.**` for any steps",
+                )
+            })?;
+            pieces.push(piece);
+            rest = after;
+        }
+        Ok(Self(pieces))
+    }
+
+    pub fn exact(path: &Path) -> Self {
+        Self(path.steps().iter().cloned().map(Piece::Step).collect())
+    }
+
+    pub fn matches(&self, path: &Path) -> bool {
+        let (mut piece, mut step) = (0, 0);
+        // Only the last `**` ever needs to take another step, so nothing backtracks further.
+        let mut retry = None;
+        while let Some(actual) = path.steps().get(step) {
+            (piece, step) = match (self.0.get(piece), &mut retry) {
+                (Some(Piece::Step(expected)), _) if expected == actual => (piece + 1, step + 1),
+                (Some(Piece::AnySteps), retry) => *retry.insert((piece + 1, step)),
+                (_, Some((piece, step))) => {
+                    *step += 1;
+                    (*piece, *step)
+                }
+                (_, None) => return false,
+            };
+        }
+        self.0.iter().skip(piece).all(|piece| *piece == Piece::AnySteps)
+    }
+}
+
+fn first_piece(text: &str) -> Option<(Piece, &str)> {
+    if let Some(rest) = text.strip_prefix("[*]") {
+        return Some((Piece::Step(Step::Items), rest));
+    }
+    if let Some(quoted) = text.strip_prefix('[') {
+        let mut names = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
+        let name = names.next()?.ok()?;
+        return Some((Piece::Step(Step::field(&name)), quoted.get(names.byte_offset()..)?.strip_prefix(']')?));
+    }
+    let text = text.strip_prefix('.')?;
+    let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+    let piece = match name {
+        "**" => Piece::AnySteps,
+        "*" => Piece::Step(Step::Values),
+        _ if name.is_empty() || name.contains('*') => return None,
+        _ => Piece::Step(Step::field(name)),
+    };
+    Some((piece, rest))
+}
+
+impl fmt::Display for PathPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() {
+            return f.write_str(".");
+        }
+        self.0.iter().try_for_each(|piece| match piece {
+            Piece::Step(step) => step.fmt(f),
+            Piece::AnySteps => f.write_str(".**"),
+        })
+    }
+}
+
+impl Serialize for PathPattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for PathPattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parse_text(deserializer, Self::parse)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn path() -> Path {
+        [Step::field("spec"), Step::field("a"), Step::Items, Step::field("a"), Step::Values, Step::field("x.y]")]
+            .into_iter()
+            .collect()
+    }
+
+    #[test]
+    fn a_printed_path_matches_itself() {
+        for path in [path(), Path::default()] {
+            assert_eq!(PathPattern::parse(&path.to_string()).unwrap(), PathPattern::exact(&path));
+            assert!(PathPattern::exact(&path).matches(&path));
+        }
+    }
+
+    #[test]
+    fn two_stars_take_any_number_of_steps() {
+        let matches = |pattern| PathPattern::parse(pattern).unwrap().matches(&path());
+        for pattern in ["**", "spec.**", ".**.spec.**", r#".**.a.*["x.y]"].**"#, ".spec.**.a[*].**"] {
+            assert!(matches(pattern), "{pattern}");
+        }
+        for pattern in [".", ".spec", ".spec.*.**", ".**.a", ".status.**", ".**.b.**"] {
+            assert!(!matches(pattern), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn other_notations_are_refused() {
+        for text in ["", ".spec.", "..spec", ".ports[0]", ".ports[]", ".max*", r#"["open"#] {
+            assert!(PathPattern::parse(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A change that a team has decided to accept.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crdsmith_diff::{Change, Place};
+use crdsmith_model::Error;
+use crdsmith_model::prose::code;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::config::{RuleId, parse_text};
+use super::path_pattern::PathPattern;
+
+/// A change in more CRDs than this gets one waiver for all of them.
+const MOST_CRDS: usize = 10;
+
+/// What it leaves out matches everything.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with `rule` and `reason`")]
+pub struct Waiver {
+    pub rule: RuleId,
+    /// A CRD's name, or `*.example.com` for all whose names end so.
+    #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
+    pub crd: Option<String>,
+    #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(default, deserialize_with = "path", skip_serializing_if = "Option::is_none")]
+    pub path: Option<PathPattern>,
+    #[serde(deserialize_with = "reason")]
+    pub reason: String,
+}
+
+impl Waiver {
+    /// Whether it covers a place of a change that has its rule.
+    pub(super) fn covers(&self, place: &Place) -> bool {
+        let is_crd = |crd: &str| crd.strip_prefix('*').map_or(crd == place.object, |end| place.object.ends_with(end));
+        self.crd.as_deref().is_none_or(is_crd)
+            && (self.version.is_none() || self.version == place.version || self.version == place.old_version)
+            && self.path.as_ref().is_none_or(|pattern| place.path.as_ref().is_some_and(|path| pattern.matches(path)))
+    }
+
+    /// The waivers that would accept `places`. Their reasons are empty, so they do not load as they are.
+    pub(super) fn accepting(change: &Change, places: &[&Place]) -> Vec<Self> {
+        let is_widespread = places.iter().map(|place| &place.object).collect::<BTreeSet<_>>().len() > MOST_CRDS;
+        let mut by_crd = BTreeMap::<_, Vec<_>>::new();
+        for place in places {
+            by_crd.entry((!is_widespread).then_some(&place.object)).or_default().push(*place);
+        }
+        let pattern = PathPattern::parse(&change.pattern).ok();
+        let mut waivers = Vec::new();
+        for (crd, places) in by_crd {
+            let versions: BTreeSet<_> = places.iter().map(|place| &place.version).collect();
+            let version = versions.first().filter(|_| versions.len() == 1).and_then(|&version| version.clone());
+            waivers.extend(paths_covering(&places, pattern.as_ref()).into_iter().map(|path| Self {
+                rule: RuleId(change.rule.id()),
+                crd: crd.cloned(),
+                version: version.clone(),
+                path,
+                reason: String::new(),
+            }));
+        }
+        waivers
+    }
+
+    /// The keys that say what it matches, with their values.
+    pub fn scope(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let path = self.path.as_ref().map(PathPattern::to_string);
+        let rule = Some(self.rule.0.to_owned());
+        let keys = [("rule", rule), ("crd", self.crd.clone()), ("version", self.version.clone()), ("path", path)];
+        keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    }
+
+    /// Names it within a sentence.
+    pub(super) fn describe(&self) -> String {
+        self.scope().map(|(key, value)| format!("{key} {}", code(&value))).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn paths_covering(places: &[&Place], pattern: Option<&PathPattern>) -> Vec<Option<PathPattern>> {
+    let paths: BTreeSet<_> = places.iter().map(|place| place.path.as_ref()).collect();
+    match pattern {
+        Some(pattern) if paths.len() > 1 && paths.iter().all(|path| path.is_some_and(|path| pattern.matches(path))) => {
+            vec![Some(pattern.clone())]
+        }
+        _ => paths.into_iter().map(|path| path.map(PathPattern::exact)).collect(),
+    }
+}
+
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    parse_text(deserializer, |text| Ok(Some(filled(text)?.to_owned())))
+}
+
+fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathPattern>, D::Error> {
+    parse_text(deserializer, |text| PathPattern::parse(filled(text)?).map(Some))
+}
+
+/// A key that was left blank by mistake must not widen the waiver to everything.
+fn filled(text: &str) -> Result<&str, Error> {
+    match text.trim() {
+        "" | "~" | "null" | "Null" | "NULL" => {
+            Err(Error::new("the value is empty").remedy("fill it in, or remove the key to match everything"))
+        }
+        _ => Ok(text),
+    }
+}
+
+fn reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    parse_text(deserializer, |text| match text.split_whitespace().collect::<Vec<_>>()[..] {
+        [] | ["~" | "null"] => Err(Error::new("the reason is empty").remedy("say why the change is accepted")),
+        ref words => Ok(words.join(" ")),
+    })
+}

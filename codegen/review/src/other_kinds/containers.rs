@@ -1,0 +1,137 @@
+//! The images, arguments and environment of a workload's containers.
+
+use std::collections::{HashMap, HashSet};
+
+use crdsmith_model::Node;
+use crdsmith_model::prose::{code, shorten};
+
+use super::filled::Filled;
+use super::pair::Pair;
+use super::secrets::is_sensitive;
+use super::summary::{Sentence, Topic, brief, clauses};
+use super::tree::fingerprint;
+use super::urls::masked;
+
+const POD_SPECS: [&[&str]; 3] =
+    [&["spec", "template", "spec"], &["spec", "jobTemplate", "spec", "template", "spec"], &["spec"]];
+
+struct Container {
+    name: String,
+    image: String,
+    command: Node,
+    args: Node,
+    env: Node,
+}
+
+/// Describes those fields, and takes them out of the pair.
+pub(super) fn take(pair: &mut Pair) -> Vec<Sentence> {
+    let [old, new] = [&mut pair.old, &mut pair.new].map(|object| object.as_mut().map(containers).unwrap_or_default());
+    let in_old: HashMap<_, _> = old.iter().map(|container| (&container.name, container)).collect();
+    let mut sentences = Vec::new();
+    for container in &new {
+        let Some(before) = in_old.get(&container.name) else {
+            let is_named = !container.image.is_empty();
+            sentences
+                .extend(is_named.then(|| (Topic::Images, format!("new container runs {}", code(&container.image)))));
+            continue;
+        };
+        let subject =
+            |noun: &str| if new.len() > 1 { format!("{noun} of {}", code(&container.name)) } else { noun.into() };
+        let fields = [
+            (Topic::Arguments, "command", arguments(&before.command, &container.command)),
+            (Topic::Arguments, "argument list", arguments(&before.args, &container.args)),
+            (Topic::Environment, "environment", environment(&before.env, &container.env, &pair.filled)),
+        ];
+        sentences.extend(image(&before.image, &container.image).map(|text| (Topic::Images, text)));
+        sentences.extend(
+            fields.into_iter().filter_map(|(topic, noun, text)| Some((topic, format!("{} {}", subject(noun), text?)))),
+        );
+    }
+    sentences
+}
+
+fn containers(object: &mut Node) -> Vec<Container> {
+    let mut containers = Vec::new();
+    for (path, list) in POD_SPECS.into_iter().flat_map(|path| [(path, "containers"), (path, "initContainers")]) {
+        let list = path.iter().chain([&list]).try_fold(&mut *object, |node, key| node.get_mut(key));
+        for container in list.map(Node::items_mut).unwrap_or_default() {
+            let Some(name) = container.get("name").and_then(Node::as_str).map(str::to_owned) else { continue };
+            let mut take = |key, is_usual: fn(&Node) -> bool| {
+                container.get(key).is_some_and(is_usual).then(|| container.remove(key)).flatten().unwrap_or_default()
+            };
+            let image = take("image", |image| image.as_str().is_some()).as_str().unwrap_or_default().to_owned();
+            let [command, args, env] = ["command", "args", "env"].map(|key| take(key, |list| !list.items().is_empty()));
+            keep_pull_policy(container, &image);
+            containers.push(Container { name, image, command, args, env });
+        }
+    }
+    containers
+}
+
+/// The default pull policy depends on the image, so it is spelt out before the image is gone.
+fn keep_pull_policy(container: &mut Node, image: &str) {
+    if container.get("imagePullPolicy").is_none() {
+        container.insert("imagePullPolicy", Node::from_value(super::filled::pull_policy(image).into(), container.line));
+    }
+}
+
+fn image(old: &str, new: &str) -> Option<String> {
+    (old != new).then(|| format!("image {} → {}", code(old), code(new)))
+}
+
+fn arguments(old: &Node, new: &Node) -> Option<String> {
+    let [old, new] = [old, new].map(words);
+    let only_in = |own: &[Word], other: &[Word]| {
+        let other: HashSet<_> = other.iter().map(|word| &word.text).collect();
+        own.iter().filter(|word| !other.contains(&word.text)).map(|word| code(&word.shown)).collect()
+    };
+    let is_changed = old.iter().map(|word| &word.text).ne(new.iter().map(|word| &word.text));
+    clauses([("gains", only_in(&new, &old)), ("loses", only_in(&old, &new))])
+        .or_else(|| is_changed.then(|| "is reordered".to_owned()))
+}
+
+/// An argument, or a flag together with the value that follows it.
+struct Word {
+    text: String,
+    shown: String,
+}
+
+fn words(list: &Node) -> Vec<Word> {
+    let text = |item: &Node| item.as_str().map_or_else(|| item.to_value().to_string(), str::to_owned);
+    let mut texts = list.items().iter().map(text).peekable();
+    let mut words = Vec::new();
+    while let Some(mut text) = texts.next() {
+        let is_bare_flag = text.starts_with('-') && !text.contains('=');
+        if let Some(value) = texts.next_if(|next| is_bare_flag && !next.starts_with('-')) {
+            text = format!("{text} {value}");
+        }
+        let shown = match masked(&text).split_once(['=', ' ']) {
+            Some((flag, _)) if is_sensitive(flag) => format!("{flag}=(hidden)"),
+            _ => shorten(&masked(&text), 80).into_owned(),
+        };
+        words.push(Word { text, shown });
+    }
+    words
+}
+
+fn environment(old: &Node, new: &Node, filled: &Filled) -> Option<String> {
+    fn name(variable: &Node) -> &str {
+        variable.get("name").and_then(Node::as_str).unwrap_or_default()
+    }
+    let [in_old, in_new] =
+        [old, new].map(|env| env.items().iter().map(|variable| (name(variable), variable)).collect::<HashMap<_, _>>());
+    let only_in = |env: &Node, other: &HashMap<_, _>| {
+        env.items().iter().filter(|variable| !other.contains_key(name(variable))).map(|it| code(name(it))).collect()
+    };
+    let changed = new.items().iter().filter_map(|variable| {
+        let (before, after) = (in_old.get(name(variable))?, in_new.get(name(variable))?);
+        let is_changed = fingerprint("env", before, filled.old) != fingerprint("env", after, filled.new);
+        is_changed.then(|| match [before, after].map(|variable| variable.get("value").and_then(brief)) {
+            [Some(old), Some(new)] if old != new && !is_sensitive(name(after)) => {
+                format!("{} ({old} → {new})", code(name(after)))
+            }
+            _ => code(name(after)),
+        })
+    });
+    clauses([("gains", only_in(new, &in_old)), ("loses", only_in(old, &in_new)), ("changes", changed.collect())])
+}

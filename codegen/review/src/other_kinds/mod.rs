@@ -1,0 +1,17 @@
+//! What changed in the objects beside the CRDs. These changes are listed and never judged.
+
+mod containers;
+mod filled;
+mod pair;
+mod permissions;
+mod secrets;
+mod summary;
+mod tree;
+mod urls;
+
+pub use pair::{Pair, pair};
+pub use summary::{ObjectChange, Topic, summarize};
+pub use tree::{Detail, Difference};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,194 @@
+//! Puts one resource to both sides, and traces what differs to the changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crdsmith_diff::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions};
+use crdsmith_diff::{Change, Diff, Verdict};
+use crdsmith_model::prose::{literal, shorten};
+use crdsmith_model::{Definition, Document, Version};
+use crdsmith_server::validate::{Cause, Endpoint, Finding, Outcome, Segment};
+use foldhash::HashMap;
+use serde_json::Value;
+
+use super::result::Resource;
+
+/// A server writes these, and refuses some of them in a new resource.
+const SERVER_METADATA: [&str; 7] = [
+    "creationTimestamp",
+    "deletionGracePeriodSeconds",
+    "deletionTimestamp",
+    "generation",
+    "managedFields",
+    "resourceVersion",
+    "uid",
+];
+
+pub(super) struct Replayer<'a> {
+    pub sides: Sides<'a>,
+    blame: Blame<'a>,
+    /// The safe changes, for what no other change explains.
+    last_resort: Blame<'a>,
+    /// The names of OLD's CRDs, by group and kind.
+    crds: HashMap<(&'a str, &'a str), &'a str>,
+}
+
+/// What came of one resource of a known kind.
+pub(super) struct Record<'a> {
+    /// Without a detail.
+    pub resource: Resource,
+    /// Or else why OLD refuses it.
+    pub judged: Result<Judged<'a>, String>,
+}
+
+pub(super) struct Judged<'a> {
+    pub versions: Versions<'a>,
+    pub has_status: bool,
+    pub hides_rules: bool,
+    /// By the index of the change, with the first detail of each.
+    pub hits: BTreeMap<(usize, Hit), String>,
+    pub unexplained: Option<String>,
+    pub unchecked: Option<String>,
+    /// The changes whose constraints could not be evaluated.
+    pub unchecked_changes: BTreeSet<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Hit {
+    Refused,
+    Spared,
+    LosesField,
+    GainsDefault,
+    LosesDefault,
+}
+
+impl<'a> Replayer<'a> {
+    /// `doubted` comes from [`doubt_the_safe`].
+    pub fn new(diff: &'a Diff, doubted: &'a [Change], old: &'a [Definition], new: &'a [Definition]) -> Self {
+        // Of two CRDs with one kind, the first counts.
+        let crds = old.iter().rev().map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd.name())).collect();
+        let [blame, last_resort] = [&diff.changes[..], doubted].map(|it| Blame::new(&Suspicion::of_upgrade(it)));
+        Self { sides: Sides::new(old, new), blame, last_resort, crds }
+    }
+
+    /// `None` for an object of another kind.
+    pub fn record(&self, document: &Document) -> Option<Record<'a>> {
+        let (api_version, kind) = (document.api_version()?, document.kind()?);
+        let (group, version) = api_version.split_once('/').unwrap_or((api_version, ""));
+        let versions = self.sides.get(self.crds.get(&(group, kind))?, version);
+        let mut object = document.root.to_value();
+        if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
+            metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
+        }
+        let before = self.sides.old.write(object.clone(), None, Endpoint::Whole);
+        let judged = match (before.errors.first(), versions) {
+            (None, Some(versions)) => Ok(self.judge(versions, &object, &before)),
+            (error, _) => Err(error.map(describe).unwrap_or_default()),
+        };
+        let name = document.name().or(object["metadata"]["generateName"].as_str()).unwrap_or_default();
+        let name = document.namespace().map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"));
+        let resource = Resource { kind: kind.to_owned(), name, origin: document.origin(), detail: String::new() };
+        Some(Record { resource, judged })
+    }
+
+    fn judge(&self, versions: Versions<'a>, object: &Value, before: &Outcome) -> Judged<'a> {
+        let after = self.sides.new.write(object.clone(), None, Endpoint::Whole);
+        let has_status =
+            !object["status"].is_null() && object["status"].as_object().is_none_or(|status| !status.is_empty());
+        let mut symptoms = Symptom::all(object, before, &after, versions.new_root());
+        if has_status
+            && !versions.old.has_status_subresource()
+            && versions.new.is_some_and(Version::has_status_subresource)
+        {
+            symptoms.push(Symptom { at: vec![Segment::Key("status".to_owned())], kind: Kind::Lost(Loss::Pruned) });
+        }
+
+        let (mut hits, mut unexplained) = (BTreeMap::new(), None);
+        let culprits = self.culprits(versions, &mut symptoms);
+        for (symptom, changes) in symptoms.iter().zip(culprits) {
+            if changes.is_empty() && symptom.breaks() {
+                unexplained.get_or_insert_with(|| detail(symptom));
+            }
+            for change in changes {
+                hits.entry((change, hit(symptom))).or_insert_with(|| detail(symptom));
+            }
+        }
+        if !after.errors.is_empty() {
+            let unspared = self.refusing_an_update(versions, object, before);
+            let refusals = hits.iter().filter(|((change, hit), _)| *hit == Hit::Refused && !unspared.contains(change));
+            hits.extend(Vec::from_iter(refusals.map(|(&(change, _), detail)| ((change, Hit::Spared), detail.clone()))));
+        }
+        let doubts: Vec<_> =
+            after.unchecked.iter().map(|finding| Symptom::refused(finding, versions.new_root())).collect();
+        Judged {
+            versions,
+            has_status,
+            hides_rules: after.rules_skipped,
+            hits,
+            unexplained,
+            unchecked: after.unchecked.first().or(before.unchecked.first()).map(describe),
+            unchecked_changes: self.blame.culprits(versions.scene(), &doubts).into_iter().flatten().collect(),
+        }
+    }
+
+    /// For each symptom, the changes behind it. A break that has no plain cause gets a wider search.
+    fn culprits(&self, versions: Versions<'a>, symptoms: &mut [Symptom]) -> Vec<Vec<usize>> {
+        let mut culprits = self.blame.culprits(versions.scene(), symptoms);
+        if symptoms.iter().zip(&culprits).all(|(symptom, changes)| !symptom.breaks() || !changes.is_empty()) {
+            return culprits;
+        }
+        // An item can become a duplicate through what happens to any other item of its list.
+        for symptom in symptoms.iter_mut() {
+            if symptom.refusal().is_some_and(|error| error.cause == Cause::Duplicate) {
+                symptom.at.pop_if(|last| matches!(last, Segment::Index(_)));
+            }
+        }
+        for blame in [&self.blame, &self.last_resort] {
+            let wider = blame.culprits(versions.scene(), symptoms);
+            for ((symptom, changes), wider) in symptoms.iter().zip(&mut culprits).zip(wider) {
+                if symptom.breaks() && changes.is_empty() {
+                    *changes = wider;
+                }
+            }
+        }
+        culprits
+    }
+
+    /// The changes that refuse the resource even where it is stored already and written again as it is.
+    fn refusing_an_update(&self, versions: Versions<'a>, object: &Value, before: &Outcome) -> BTreeSet<usize> {
+        let again = self.sides.new.write(object.clone(), Some(&before.stored), Endpoint::Whole);
+        let mut symptoms = Symptom::all(object, before, &again, versions.new_root());
+        let culprits = self.culprits(versions, &mut symptoms);
+        let culprits = symptoms.iter().zip(culprits);
+        culprits.filter(|(symptom, _)| symptom.refusal().is_some()).flat_map(|(_, changes)| changes).collect()
+    }
+}
+
+/// The changes in their order, with only the safe ones under suspicion: a real resource can prove a verdict wrong.
+pub(super) fn doubt_the_safe(diff: &Diff) -> Vec<Change> {
+    let reversed = |verdict: Verdict| if verdict == Verdict::Safe { Verdict::Risky } else { Verdict::Safe };
+    diff.changes.iter().map(|change| Change { verdict: reversed(change.verdict), ..change.clone() }).collect()
+}
+
+fn hit(symptom: &Symptom) -> Hit {
+    match symptom.kind {
+        Kind::Refused(_) => Hit::Refused,
+        Kind::Lost(_) => Hit::LosesField,
+        Kind::GainedDefault(_) => Hit::GainsDefault,
+        Kind::LostDefault => Hit::LosesDefault,
+    }
+}
+
+fn detail(symptom: &Symptom) -> String {
+    let happens = match &symptom.kind {
+        Kind::Refused(error) => return describe(error),
+        Kind::Lost(Loss::Pruned) => "is pruned".to_owned(),
+        Kind::Lost(Loss::InStorage) => "is pruned by the storage version".to_owned(),
+        Kind::GainedDefault(default) => format!("defaults to {}", literal(default)),
+        Kind::LostDefault => "is no longer defaulted".to_owned(),
+    };
+    format!("{}: {happens}", shorten(&symptom.field(), 300))
+}
+
+fn describe(finding: &Finding) -> String {
+    shorten(&finding.to_string(), 400).into_owned()
+}

@@ -1,0 +1,133 @@
+//! Adds up the records, and says for each change whether they put it to the test.
+
+use std::collections::BTreeSet;
+
+use crdsmith_diff::witness::{Claim, Sides};
+use crdsmith_diff::{Change, Place};
+use crdsmith_model::Path;
+use foldhash::HashMap;
+
+use super::judge::{Hit, Record};
+use super::result::{Affected, Gap, Impact, Replay, Resource};
+
+pub(super) struct Tally<'a> {
+    replay: Replay,
+    affected: Vec<Affected>,
+    unchecked_changes: BTreeSet<usize>,
+    /// The valid resources, by CRD and version. No version stands for all of them.
+    seen: HashMap<(&'a str, Option<&'a str>), Seen>,
+}
+
+/// A schema node, by CRD, version and path.
+type Field<'a> = (&'a str, Option<&'a str>, &'a Path);
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    all: usize,
+    with_status: usize,
+    with_hidden_rules: usize,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(changes: usize) -> Self {
+        let affected = vec![Affected::default(); changes];
+        Self { replay: Replay::default(), affected, unchecked_changes: BTreeSet::new(), seen: HashMap::default() }
+    }
+
+    pub fn add(&mut self, record: Option<Record<'a>>) {
+        let Some(Record { resource, judged }) = record else { return self.replay.skipped += 1 };
+        let named = |detail| || Resource { detail, ..resource.clone() };
+        self.replay.replayed += 1;
+        let judged = match judged {
+            Ok(judged) => judged,
+            Err(detail) => return self.replay.invalid.add(named(detail)),
+        };
+        let scene = judged.versions.scene();
+        for version in [Some(scene.version), None] {
+            let seen = self.seen.entry((scene.crd, version)).or_default();
+            seen.all += 1;
+            seen.with_status += usize::from(judged.has_status);
+            seen.with_hidden_rules += usize::from(judged.hides_rules);
+        }
+        for ((change, hit), detail) in judged.hits {
+            let affected = &mut self.affected[change];
+            let group = match hit {
+                Hit::Refused => &mut affected.refused,
+                Hit::Spared => &mut affected.spared,
+                Hit::LosesField => &mut affected.losing_fields,
+                Hit::GainsDefault => &mut affected.gaining_default,
+                Hit::LosesDefault => &mut affected.losing_default,
+            };
+            group.add(named(detail));
+        }
+        judged.unexplained.into_iter().for_each(|detail| self.replay.unexplained.add(named(detail)));
+        judged.unchecked.into_iter().for_each(|detail| self.replay.unchecked.add(named(detail)));
+        self.unchecked_changes.extend(judged.unchecked_changes);
+    }
+
+    pub fn finish(mut self, changes: &[Change], sides: &Sides) -> Replay {
+        let refusing = changes.iter().zip(&self.affected).filter(|(_, affected)| affected.refused.count > 0);
+        let refused: BTreeSet<_> = refusing.flat_map(|(change, _)| &change.places).filter_map(field).collect();
+        let affected = std::mem::take(&mut self.affected).into_iter().zip(changes).enumerate();
+        let impacts =
+            affected.map(|(index, (affected, change))| self.impact(index, change, affected, sides, &refused)).collect();
+        Replay { changes: impacts, ..self.replay }
+    }
+
+    fn impact(
+        &self,
+        index: usize,
+        change: &Change,
+        affected: Affected,
+        sides: &Sides,
+        refused: &BTreeSet<Field>,
+    ) -> Impact {
+        let Some(claim) = Claim::of(change.rule) else { return Impact::NotChecked(Gap::NotInResources) };
+        let (checked, seen) = self.coverage(change, claim);
+        let gap = match claim {
+            _ if !affected.is_none() => None,
+            _ if change.across_versions => Some(Gap::AcrossVersions),
+            _ if seen.all == 0 => Some(Gap::NoResources),
+            _ if checked == 0 => Some(Gap::NoStatus),
+            _ if self.unchecked_changes.contains(&index) => Some(Gap::UnknownRule),
+            Claim::Rule if change.places.iter().any(|place| judges_updates(place, sides)) => Some(Gap::NeedsUpdates),
+            Claim::Rule if seen.with_hidden_rules > 0 => Some(Gap::HiddenRule),
+            _ if change.places.iter().filter_map(field).any(|field| refused.contains(&field)) => Some(Gap::HiddenFault),
+            _ => None,
+        };
+        // The storage version's defaults and pruning also reach resources that are written in other versions.
+        let groups = [&affected.refused, &affected.losing_fields, &affected.gaining_default, &affected.losing_default];
+        let checked = groups.iter().fold(checked, |checked, group| checked.max(group.count));
+        gap.map_or(Impact::Checked(Affected { checked, ..affected }), Impact::NotChecked)
+    }
+
+    /// How many resources could have shown the change, and all of the versions that have it.
+    fn coverage(&self, change: &Change, claim: Claim) -> (usize, Seen) {
+        let mut needs_status = HashMap::default();
+        for place in &change.places {
+            let is_in_status = claim == Claim::Status || place.path.as_ref().is_some_and(Path::is_in_status);
+            *needs_status.entry((&*place.object, claim.version(place))).or_insert(true) &= is_in_status;
+        }
+        let (mut checked, mut total) = (0, Seen::default());
+        for (version, needs_status) in needs_status {
+            let seen = self.seen.get(&version).copied().unwrap_or_default();
+            checked += if needs_status { seen.with_status } else { seen.all };
+            total.all += seen.all;
+            total.with_hidden_rules += seen.with_hidden_rules;
+        }
+        (checked, total)
+    }
+}
+
+fn field(place: &Place) -> Option<Field<'_>> {
+    Some((&place.object, place.version.as_deref(), place.path.as_ref()?))
+}
+
+fn judges_updates(place: &Place, sides: &Sides) -> bool {
+    let versions = place.version.as_deref().and_then(|version| sides.get(&place.object, version));
+    let node = versions.zip(place.path.as_ref()).and_then(|(versions, path)| versions.new_root().at(path));
+    let mut rules = node.into_iter().flat_map(|node| node.rules.iter().enumerate());
+    rules.any(|(index, rule)| {
+        place.cel_rule.is_none_or(|meant| meant == index) && crdsmith_diff::facts(rule).uses_old_self
+    })
+}

@@ -1,0 +1,26 @@
+//! A diff as people and programs read it.
+//!
+//! [`Report`] holds the sentences, with users' text in backticks, and each format for people lays them out.
+
+mod content;
+mod headline;
+mod text;
+mod witness;
+mod wrap;
+
+mod annotations;
+mod dyff;
+mod html;
+mod json;
+mod markdown;
+mod review;
+
+pub use annotations::{github, sarif};
+pub use content::Length;
+pub use dyff::dyff;
+pub use html::html;
+pub use json::json;
+pub use markdown::markdown;
+pub use review::Review;
+pub use text::{Tone, plain, text};
+pub use wrap::wrap;

@@ -1,0 +1,162 @@
+//! The objects of one file, however it was saved or pasted.
+
+use std::io::{self, BufReader, Read};
+use std::sync::Arc;
+
+use crdsmith_model::{Document, Error, Node, Origin, Result, limits, yaml};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{Note, Sink, chart, paste, template};
+
+/// A file of resources past this size is parsed as it arrives, and so is not repaired.
+const STREAM_FROM: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    Whole,
+    Streamed,
+}
+
+pub(super) struct File {
+    pub name: Arc<str>,
+    /// A folder may hold other YAML and JSON beside its manifests.
+    pub in_folder: bool,
+    pub chart: Option<String>,
+}
+
+impl File {
+    pub fn named(name: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), in_folder: false, chart: None }
+    }
+
+    pub fn read(&self, bytes: impl Read, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+        let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let most = if reading == Reading::Whole { limits::FILE_BYTES } else { STREAM_FROM };
+        let mut head = Vec::new();
+        let length = decoded.by_ref().take(most as u64 + 1).read_to_end(&mut head);
+        if length.map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))? <= most {
+            return self.parse(&self.text(head)?, reading, notes, sink);
+        }
+        if reading == Reading::Whole {
+            let cause = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+            return Err(self.fault(0, &cause, "split it into a folder of smaller files"));
+        }
+        let text = BufReader::new(io::Cursor::new(head).chain(decoded));
+        yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink))
+    }
+
+    fn parse(&self, text: &str, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+        let mut charts = chart::Comments::of(text);
+        for root in self.roots(text, reading, notes)? {
+            let chart = charts.at(root.line);
+            self.offer(root, chart, sink)?;
+        }
+        Ok(())
+    }
+
+    fn text(&self, bytes: Vec<u8>) -> Result<String> {
+        let line_at = |bytes: &[u8], end| bytes.iter().take(end).filter(|&&byte| byte == b'\n').count() as u32 + 1;
+        let remedy = "save the manifest as UTF-8, or as UTF-16 with a byte-order mark";
+        let text = String::from_utf8(bytes).map_err(|error| {
+            self.fault(line_at(error.as_bytes(), error.utf8_error().valid_up_to()), "the text is not UTF-8", remedy)
+        })?;
+        // The parser would take a NUL for the end of the file.
+        if let Some(nul) = text.find('\0') {
+            return Err(self.fault(
+                line_at(text.as_bytes(), nul),
+                "the file holds a NUL byte, so it is not text",
+                remedy,
+            ));
+        }
+        // Files that were joined keep their byte-order marks.
+        let is_joined = !text.is_ascii() && text.contains("\n\u{feff}");
+        Ok(if is_joined { text.replace("\n\u{feff}", "\n") } else { text })
+    }
+
+    /// Only text that does not read as manifests is repaired.
+    fn roots(&self, text: &str, reading: Reading, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+        let parse = |text: &str| {
+            let mut found = Vec::new();
+            yaml::parse(text, &self.name, &mut found).map(|roots| (roots, found))
+        };
+        let is_sound = |(roots, _): &(Vec<Node>, _)| roots.iter().all(Node::is_map) && roots.iter().any(is_manifest);
+        let mut outcome = parse(text);
+        if !outcome.as_ref().is_ok_and(is_sound) {
+            if paste::has_lost_line_breaks(text) {
+                let remedy = "YAML cannot be read without them: download the raw file, or copy it again";
+                return Err(self.fault(1, "the manifest has lost its line breaks", remedy));
+            }
+            let (cleaned, ignored) = paste::clean(text);
+            if let Some(ignored) = ignored {
+                let repaired = parse(&cleaned);
+                if repaired.as_ref().map_or(true, is_sound) {
+                    notes.push(self.note(format!("ignored {ignored}")));
+                    outcome = repaired;
+                }
+            }
+            if outcome.is_err() && template::is_template(&cleaned) {
+                return self.template(&cleaned, reading, notes);
+            }
+        }
+        let is_foreign_json =
+            self.in_folder && self.name.to_lowercase().ends_with(".json") && !text.contains("\"apiVersion\"");
+        match outcome {
+            Ok((roots, found)) => {
+                notes.extend(found);
+                Ok(roots)
+            }
+            Err(_) if is_foreign_json && text.contains("//") => Ok(Vec::new()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn template(&self, text: &str, reading: Reading, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+        // Among resources, stray braces outside a chart are a fault of the file.
+        let is_in_chart = self.name.split(['/', '\\']).any(|folder| folder == "templates");
+        let may_skip = self.in_folder && (reading == Reading::Whole || is_in_chart);
+        match template::read(text, &self.name) {
+            Ok(roots) => {
+                notes.push(self.note("read as a Helm template; its actions, all outside `spec`, were ignored"));
+                Ok(roots)
+            }
+            Err(_) if may_skip && !text.contains("CustomResourceDefinition") => {
+                notes.push(self.note("skipped a Helm template with no CRD; run `helm template` to include it"));
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn offer(&self, root: Node, chart: Option<&str>, sink: Sink) -> Result<()> {
+        if self.in_folder && !is_manifest(&root) {
+            return Ok(());
+        }
+        if !root.is_map() {
+            let remedy = "a manifest is a map with `apiVersion` and `kind`";
+            return Err(self.fault(root.line, "this document is not a Kubernetes object", remedy));
+        }
+        sink(Document { file: self.name.clone(), root, chart: chart.map(str::to_owned).or_else(|| self.chart.clone()) })
+    }
+
+    fn note(&self, text: impl Into<String>) -> Note {
+        Note::new(Origin::in_file(self.name.clone(), 0), text)
+    }
+
+    fn fault(&self, line: u32, cause: &str, remedy: &str) -> Error {
+        Error::new(cause).at(&Origin::in_file(self.name.clone(), line)).remedy(remedy)
+    }
+}
+
+fn is_manifest(root: &Node) -> bool {
+    ["apiVersion", "kind", "metadata"].iter().filter(|key| root.get(key).is_some()).count() >= 2
+}
+
+/// Whether a file of this path, relative to a folder that is a source, is read.
+pub(super) fn is_wanted(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && !path.split('/').any(is_hidden)
+}
+
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules"
+}

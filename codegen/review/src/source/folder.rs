@@ -1,0 +1,52 @@
+//! Files and folders on disk.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use crdsmith_model::{Error, Origin, Result};
+use walkdir::{DirEntry, WalkDir};
+
+use super::file::{self, File, Reading};
+use super::{Note, Sink, chart};
+
+pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    if !root.is_dir() {
+        return read_file(root, false, reading, notes, sink);
+    }
+    // Links can lead to one folder by exponentially many ways.
+    let mut visited = HashSet::new();
+    let is_entered = |entry: &DirEntry| {
+        (entry.depth() == 0 || !file::is_hidden(&entry.file_name().to_string_lossy()))
+            && (!entry.file_type().is_dir() || entry.path().canonicalize().map_or(true, |real| visited.insert(real)))
+    };
+    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_wanted(entry.path()) => {
+                read_file(entry.path(), true, reading, notes, sink)?;
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(root).to_owned();
+                // A link that leads nowhere matters only if it is named like a manifest.
+                if let Some(error) = error.io_error().filter(|_| is_wanted(&path) || path.is_dir()) {
+                    return Err(Error::io("read it", &path, error));
+                }
+                let origin = Origin::in_file(path.display().to_string(), 0);
+                notes.push(Note::new(origin, "skipped a link that loops or leads nowhere"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_wanted(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| file::is_wanted(&name.to_string_lossy()))
+}
+
+fn read_file(path: &Path, in_folder: bool, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    let bytes = fs::File::open(path).map_err(|error| Error::io("read it", path, &error))?;
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let chart = chart::holding(&absolute, Path::exists).map(chart::name);
+    File { name: path.display().to_string().into(), in_folder, chart }.read(bytes, reading, notes, sink)
+}

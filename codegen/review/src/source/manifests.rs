@@ -1,0 +1,102 @@
+//! Sorts a source's objects into CRDs and the rest.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use crdsmith_model::prose::{code, count};
+use crdsmith_model::{Definition, Document, Error, Origin, Result};
+
+use super::file::File;
+use super::{Note, Source};
+
+/// One release, in the order of its files.
+#[derive(Clone, Debug, Default)]
+pub struct Manifests {
+    pub crds: Vec<Definition>,
+    pub others: Vec<Document>,
+    /// For each CRD from a chart's `crds/` folder, by name, that chart.
+    pub charts: BTreeMap<String, String>,
+    pub notes: Vec<Note>,
+}
+
+impl Source {
+    /// Fails on two different CRDs of one name, but not on having none.
+    pub fn manifests(&self) -> Result<Manifests> {
+        let mut notes = Vec::new();
+        let documents = self.read(&mut notes)?;
+        Manifests::from_documents(documents, notes)
+    }
+}
+
+impl Manifests {
+    pub fn from_documents(documents: Vec<Document>, notes: Vec<Note>) -> Result<Self> {
+        let mut manifests = Self { notes, ..Self::default() };
+        for mut document in documents {
+            if document.is_crd() {
+                let chart = document.chart.take();
+                let crd = Definition::from_document(document)?;
+                manifests.charts.extend(chart.map(|chart| (crd.name().to_owned(), chart)));
+                manifests.crds.push(crd);
+            } else if document.kind().is_some() && document.name().is_some() {
+                manifests.others.push(document);
+            }
+        }
+        manifests.crds = distinct(manifests.crds)?;
+        Ok(manifests)
+    }
+
+    /// An empty source must not pass for one with nothing wrong.
+    pub fn require_crds(self, source: &Origin) -> Result<Self> {
+        let cause = match (self.crds.len(), self.others.len()) {
+            (0, 0) => "there is no CustomResourceDefinition here, nor any other object".to_owned(),
+            (0, others) => format!("there is no CustomResourceDefinition here, only {}", count(others, "other object")),
+            _ => return Ok(self),
+        };
+        let remedy = "name the YAML or JSON files that hold the CRDs; `helm template` needs `--include-crds`";
+        Err(Error::new(cause).at(source).remedy(remedy))
+    }
+}
+
+/// The CRDs of all `sources`, each of which must have some.
+pub fn crds(sources: &[Source], notes: &mut Vec<Note>) -> Result<Vec<Definition>> {
+    let mut crds = Vec::new();
+    for source in sources {
+        let mut manifests = source.manifests()?;
+        notes.append(&mut manifests.notes);
+        crds.append(&mut manifests.require_crds(&source.origin())?.crds);
+    }
+    distinct(crds)
+}
+
+/// A release often holds a CRD twice, in its own file and in a bundle.
+fn distinct(crds: Vec<Definition>) -> Result<Vec<Definition>> {
+    let (mut places, mut distinct) = (BTreeMap::new(), Vec::<Definition>::new());
+    for crd in crds {
+        match places.entry(crd.name().to_owned()) {
+            Entry::Occupied(place) if !crd.name().is_empty() => {
+                let first: &Definition = &distinct[*place.get()];
+                if first.spec != crd.spec {
+                    let cause = format!("{} is defined differently at {}", code(crd.name()), first.origin);
+                    let remedy =
+                        "name the files of one release only; if one is a patch, pass the output of `kustomize build`";
+                    return Err(Error::new(cause).at(&crd.origin).remedy(remedy));
+                }
+            }
+            place => {
+                place.or_insert(distinct.len());
+                distinct.push(crd);
+            }
+        }
+    }
+    Ok(distinct)
+}
+
+/// The CRDs in a text, read as a file is.
+pub fn parse(text: &str, notes: &mut Vec<Note>) -> Result<Vec<Definition>> {
+    let (file, mut documents) = (File::named("<text>"), Vec::new());
+    file.read(text.as_bytes(), super::file::Reading::Whole, notes, &mut |document| {
+        documents.push(document);
+        Ok(())
+    })?;
+    Ok(Manifests::from_documents(documents, Vec::new())?.require_crds(&Origin::in_file(file.name, 0))?.crds)
+}

@@ -1,0 +1,86 @@
+//! Collects problems, each at a key of the CRD.
+
+use std::collections::HashSet;
+
+use crdsmith_model::prose::printable;
+use crdsmith_model::{Origin, Path};
+
+use super::{Problem, Rule, Severity};
+
+/// A key of the CRD, and where it was written.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spot {
+    pub field: String,
+    pub origin: Origin,
+    pub version: Option<String>,
+    pub path: Option<Path>,
+}
+
+impl Spot {
+    pub fn key(&self, key: &str) -> Self {
+        let dot = if self.field.is_empty() { "" } else { "." };
+        Self { field: format!("{}{dot}{key}", self.field), ..self.clone() }
+    }
+
+    pub fn entry(&self, index: impl std::fmt::Display) -> Self {
+        Self { field: format!("{}[{index}]", self.field), ..self.clone() }
+    }
+
+    /// A part with no origin of its own keeps that of what holds it.
+    pub fn at(mut self, origin: &Origin) -> Self {
+        if origin.is_known() {
+            self.origin = origin.clone();
+        }
+        self
+    }
+}
+
+pub(super) struct Findings<'a> {
+    object: &'a str,
+    problems: Vec<Problem>,
+    errors: usize,
+}
+
+/// The problem that was just reported.
+pub(super) struct Reported<'a>(Option<&'a mut Problem>);
+
+impl Reported<'_> {
+    pub fn help(self, remedy: impl Into<String>) {
+        self.help_if_any(Some(remedy.into()));
+    }
+
+    pub fn help_if_any(self, remedy: Option<String>) {
+        if let Some(problem) = self.0 {
+            problem.remedy = remedy.map(|remedy| printable(&remedy).into_owned());
+        }
+    }
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(object: &'a str) -> Self {
+        Self { object, problems: Vec::new(), errors: 0 }
+    }
+
+    pub fn report(&mut self, rule: Rule, spot: Spot, message: impl Into<String>) -> Reported<'_> {
+        let Spot { field, origin, version, path } = spot;
+        let (object, message) = (self.object.to_owned(), printable(&message.into()).into_owned());
+        self.errors += usize::from(rule.severity() == Severity::Error);
+        self.problems.push(Problem { rule, object, field, message, remedy: None, origin, version, path });
+        Reported(self.problems.last_mut())
+    }
+
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// Errors first, then by line. A Rust field that many places share is one mistake, and is reported once.
+    pub fn finish(mut self) -> Vec<Problem> {
+        let mut seen = HashSet::new();
+        self.problems.retain(|problem| match problem.origin.rust() {
+            Some(rust) if problem.path.is_some() => seen.insert((rust.clone(), problem.message.clone())),
+            _ => true,
+        });
+        self.problems.sort_by_key(|problem| (!problem.is_error(), problem.line()));
+        self.problems
+    }
+}

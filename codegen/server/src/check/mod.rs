@@ -1,0 +1,56 @@
+//! What kube-apiserver 1.34 demands of a new CRD, answered without a cluster.
+
+mod columns;
+mod conversion;
+mod decoding;
+mod findings;
+mod json_path;
+mod keywords;
+mod metadata;
+mod names;
+mod problem;
+mod rule;
+mod schema;
+mod size;
+mod versions;
+
+use crdsmith_model::{Definition, Spec};
+pub use problem::{Problem, Severity};
+pub use rule::Rule;
+
+use self::findings::{Findings, Spot};
+
+/// Everything that the server would refuse in a new CRD, then warnings of what it accepts but bites later.
+pub fn check(definition: &Definition) -> Vec<Problem> {
+    let Definition { origin, legacy, metadata: _, spec, status, extras } = definition;
+    let mut findings = Findings::new(definition.name());
+    let root = Spot::default().at(origin);
+    if *legacy {
+        // Whatever else it lacks as a v1 CRD is for the conversion to repair.
+        let message = "`apiextensions.k8s.io/v1beta1` was removed in Kubernetes 1.22";
+        findings.report(Rule::ApiVersion, root.key("apiVersion"), message).help("run `crdsmith convert --to v1`");
+        return findings.finish();
+    }
+    decoding::extras(extras, &root, &mut findings);
+    metadata::check(definition, &root.key("metadata"), &mut findings);
+    check_spec(spec, &root.key("spec").at(&spec.origin), &mut findings);
+    decoding::status(status.as_ref(), &root.key("status"), &mut findings);
+    size::check(definition, &root, &mut findings);
+    findings.finish()
+}
+
+fn check_spec(spec: &Spec, spot: &Spot, findings: &mut Findings) {
+    let Spec { origin: _, group: _, names: _, scope: _, versions: _, conversion, preserve_unknown_fields, extras } =
+        spec;
+    decoding::extras(extras, spot, findings);
+    names::check(spec, spot, findings);
+    versions::check(spec, &spot.key("versions"), findings);
+    if let Some(conversion) = conversion {
+        conversion::check(conversion, &spot.key("conversion").at(&conversion.origin), findings);
+    }
+    if *preserve_unknown_fields {
+        findings
+            .report(Rule::Structural, spot.key("preserveUnknownFields"), "a new CRD cannot turn pruning off as a whole")
+            .help("set `x-kubernetes-preserve-unknown-fields: true` on the nodes that keep unknown fields");
+    }
+}

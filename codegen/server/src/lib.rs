@@ -1,0 +1,9 @@
+//! What kube-apiserver does with a CRD and with its resources, answered without one.
+//!
+//! This is a layer of `crdsmith`, which has the stable API. What is public here may change in any release.
+
+pub mod cel;
+pub mod check;
+pub mod pattern;
+pub mod string_format;
+pub mod validate;

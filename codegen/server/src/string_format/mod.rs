@@ -1,0 +1,101 @@
+//! The string formats of kube-apiserver 1.34, as lenient and as strict as the server is.
+
+mod codes;
+mod duration;
+mod email;
+pub mod name;
+mod network;
+#[cfg(test)]
+mod tests;
+mod time;
+mod uri;
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+pub use duration::{parse_duration, parse_go_duration};
+pub use time::{Moment, parse_date, parse_date_time, parse_rfc3339};
+
+/// Whether a string has a format.
+type Test = fn(&str) -> bool;
+
+const FORMATS: [(&str, Test); 24] = [
+    ("bsonobjectid", |text| text.len() == 24 && is_hex(text)),
+    ("byte", codes::is_base64),
+    ("cidr", network::is_cidr),
+    ("creditcard", codes::is_credit_card),
+    ("date", |text| parse_date(text).is_some()),
+    ("date-time", time::is_date_time),
+    ("duration", |text| parse_duration(text).is_some()),
+    ("email", email::is_address),
+    ("hexcolor", codes::is_hex_colour),
+    ("hostname", network::is_hostname),
+    ("ipv4", network::is_ipv4),
+    ("ipv6", network::is_ipv6),
+    ("isbn", |text| codes::is_isbn10(text) || codes::is_isbn13(text)),
+    ("isbn10", codes::is_isbn10),
+    ("isbn13", codes::is_isbn13),
+    ("mac", network::is_mac),
+    ("password", |_| true),
+    ("rgbcolor", codes::is_rgb_colour),
+    ("ssn", codes::is_social_security_number),
+    ("uri", uri::is_request_uri),
+    ("uuid", |text| codes::uuid_marks(text).is_some()),
+    ("uuid3", |text| matches!(codes::uuid_marks(text), Some((3, _)))),
+    ("uuid4", |text| matches!(codes::uuid_marks(text), Some((4, 8..=11)))),
+    ("uuid5", |text| matches!(codes::uuid_marks(text), Some((5, 8..=11)))),
+];
+
+/// New in 1.34, which stays compatible with 1.33 and so checks them only in a CRD's defaults.
+const DORMANT_FORMATS: [(&str, Test); 2] =
+    [("k8s-long-name", name::is_dns_subdomain), ("k8s-short-name", name::is_dns_label)];
+
+/// The formats that the server checks. It ignores every other, `int32` among them.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().map(|(name, _)| *name)
+}
+
+pub fn is_known(name: &str) -> bool {
+    find(&FORMATS, name).is_some()
+}
+
+/// A format that the server does not know accepts everything.
+pub fn accepts(name: &str, text: &str) -> bool {
+    find(&FORMATS, name).is_none_or(|test| test(text))
+}
+
+pub fn accepts_as_default(name: &str, text: &str) -> bool {
+    accepts(name, text) && find(&DORMANT_FORMATS, name).is_none_or(|test| test(text))
+}
+
+/// Hyphens in the name of a format do not count.
+fn find(formats: &[(&str, Test)], name: &str) -> Option<Test> {
+    let is_letter = |byte: &u8| *byte != b'-';
+    let is_named = |known: &str| known.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
+    formats.iter().find(|(known, _)| is_named(known)).map(|(_, test)| *test)
+}
+
+/// The bytes that CEL sees in a `byte` string. The server decodes with the URL alphabet,
+/// although it validates with the standard one, so `+` and `/` pass the format and fail here.
+pub fn parse_bytes(text: &str) -> Option<Vec<u8>> {
+    const CONFIG: GeneralPurposeConfig = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+    const DECODER: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::URL_SAFE, CONFIG);
+    DECODER.decode(text.replace(['\r', '\n'], "")).ok()
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// The leading ASCII digits, and the rest.
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// What `\s` matches in Go.
+fn is_space(c: char) -> bool {
+    c.is_ascii_whitespace()
+}

@@ -1,0 +1,71 @@
+//! Judges values against one node of a schema, apart from any resource.
+
+use crdsmith_model::Schema;
+use serde_json::Value;
+
+use super::decode::{self, Unknown};
+use super::keywords::{self, Subject};
+use super::node::{CompiledNode, Memo};
+use super::outcome::Outcome;
+use super::prior::Prior;
+use super::trail::Trail;
+use super::{lists, metadata, number, rules};
+use crate::cel::Budget;
+
+/// Costs nothing to build, and compiles each pattern and rule once. Fields are reported from the node.
+pub struct Checker<'a> {
+    schema: &'a Schema,
+    is_root: bool,
+    memo: Memo,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(schema: &'a Schema) -> Self {
+        Self { schema, is_root: false, memo: Memo::default() }
+    }
+
+    /// For the root of a version, which keeps `apiVersion`, `kind` and `metadata` and shows them to CEL.
+    pub fn root(schema: &'a Schema) -> Self {
+        Self { is_root: true, ..Self::new(schema) }
+    }
+
+    pub(super) fn node(&self) -> CompiledNode<'_> {
+        if self.is_root {
+            CompiledNode::root(self.schema, &self.memo)
+        } else {
+            CompiledNode::new(self.schema, &self.memo)
+        }
+    }
+
+    /// Prunes, defaults and judges a value as part of a write. `old` is the stored value that it replaces.
+    pub fn admit(&self, mut value: Value, old: Option<&Value>) -> Outcome {
+        let mut outcome = Outcome::default();
+        decode::coerce(self.node(), Unknown::Pruned, &mut value, &mut outcome);
+        decode::default(self.node(), &mut value);
+        let prior = old.map(|old| Prior::new(self.schema, &value, old));
+        keywords::judge(self.node(), Subject::Resource, &value, prior.as_ref(), &Trail::Root, &mut outcome);
+        metadata::judge_embedded(self.schema, &value, &mut outcome);
+        lists::judge(self.schema, &value, old, &mut outcome);
+        rules::judge(self.node(), &value, prior.as_ref(), &mut Budget::default(), &mut outcome);
+        Outcome { stored: value, ..outcome }
+    }
+
+    /// Judges a `default` as the server does when it is given the CRD: as written, without the defaults below it
+    /// and without list types, and by CEL both as a new value and as an update of itself.
+    pub fn admit_default(&self, default: &Value, budget: &mut Budget) -> Outcome {
+        let (node, mut value, mut outcome) = (self.node(), number::as_stored(default), Outcome::default());
+        decode::prune(node, &mut value.clone(), &mut outcome.pruned);
+        // Unknown metadata is allowed in a default.
+        let mut tidied = Outcome::default();
+        decode::tidy_embedded(self.schema, &mut value, &mut tidied);
+        outcome.errors = tidied.errors;
+        metadata::judge_embedded(self.schema, &value, &mut outcome);
+        keywords::judge(node, Subject::Default, &value, None, &Trail::Root, &mut outcome);
+        for prior in [None, Some(&Prior::new(self.schema, &value, &value))] {
+            if outcome.is_valid() {
+                rules::judge(node, &value, prior, budget, &mut outcome);
+            }
+        }
+        Outcome { stored: value, ..outcome }
+    }
+}

@@ -1,0 +1,163 @@
+//! The OpenAPI keywords of a schema, and the ratcheting of their errors.
+
+mod branches;
+mod scalar;
+
+use crdsmith_model::prose::{code, count};
+use crdsmith_model::{Additional, Extra, ExtraKind, Schema};
+pub(super) use scalar::describe;
+use serde_json::{Map, Value};
+
+use super::lists;
+use super::node::CompiledNode;
+use super::number::{self, Bound};
+use super::outcome::{Cause, Outcome};
+use super::prior::{Prior, is_type_field};
+use super::trail::Trail;
+
+/// What is being judged. The server reads a schema a little differently for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Resource,
+    /// `x-kubernetes-int-or-string` demands no type, and a format counts as one even if it is unknown.
+    Default,
+}
+
+struct KeywordCheck<'a> {
+    subject: Subject,
+    outcome: &'a mut Outcome,
+    /// How many values have been judged: the measure of how far an alternative got.
+    visits: usize,
+    /// Zero at the value that the walk started from.
+    depth: usize,
+}
+
+pub(super) fn judge(
+    node: CompiledNode,
+    subject: Subject,
+    value: &Value,
+    prior: Option<&Prior>,
+    at: &Trail,
+    into: &mut Outcome,
+) {
+    KeywordCheck { subject, outcome: into, visits: 0, depth: 0 }.ratchet(node, value, prior, at);
+}
+
+/// The server drops a keyword that it does not know, and takes some blank ones for absent.
+fn is_ignored(extra: &Extra) -> bool {
+    match (extra.key.as_str(), &extra.value) {
+        (_, Value::Null) => true,
+        ("id" | "$schema" | "type", Value::String(text)) => text.is_empty(),
+        ("definitions" | "patternProperties", Value::Object(entries)) => entries.is_empty(),
+        _ => matches!(extra.kind, ExtraKind::Unknown { .. }),
+    }
+}
+
+impl KeywordCheck<'_> {
+    /// Spares all errors within a value that the update leaves as it was.
+    fn ratchet(&mut self, node: CompiledNode, value: &Value, prior: Option<&Prior>, trail: &Trail) {
+        let before = self.outcome.errors.len();
+        self.value(node, value, prior, trail);
+        if self.outcome.errors.len() > before && prior.is_some_and(Prior::is_unchanged) {
+            self.outcome.ratcheted.extend(self.outcome.errors.drain(before..));
+        }
+    }
+
+    fn descend(&mut self, node: CompiledNode, value: &Value, prior: Option<&Prior>, trail: &Trail) {
+        self.depth += 1;
+        self.ratchet(node, value, prior, trail);
+        self.depth -= 1;
+    }
+
+    fn value(&mut self, node: CompiledNode, value: &Value, prior: Option<&Prior>, trail: &Trail) {
+        #[rustfmt::skip]
+        let Schema {
+            allowed, minimum, maximum, exclusive_minimum, exclusive_maximum, multiple_of, min_items, max_items,
+            unique_items, required, min_properties, max_properties, all_of, any_of, one_of, not, extras,
+            // Read by the methods that this one calls.
+            ty: _, int_or_string: _, nullable: _, format: _, min_length: _, max_length: _, pattern: _, items: _,
+            properties: _, additional_properties: _,
+            // Other passes heed these.
+            default: _, preserve_unknown_fields: _, embedded_resource: _, list_type: _, list_map_keys: _, rules: _,
+            // These refuse nothing.
+            origin: _, title: _, description: _, example: _, external_docs: _, map_type: _,
+        } = node.schema;
+        self.visits += 1;
+        for extra in extras.meaningful().filter(|extra| !is_ignored(extra)) {
+            let reason = format!("the schema has a {} that no server accepts; run `crdsmith check`", code(&extra.key));
+            self.outcome.give_up(trail, Cause::Schema, reason);
+        }
+        self.report(trail, Cause::Type, scalar::breaks_type(node.schema, self.subject, value));
+        self.report(trail, Cause::Enum, scalar::breaks_enum(allowed, value));
+        match value {
+            Value::Null => return,
+            Value::Bool(_) => {}
+            Value::String(text) => self.string(node, text, trail),
+            Value::Number(number) => {
+                let bounds =
+                    [(Bound::Minimum, minimum, exclusive_minimum), (Bound::Maximum, maximum, exclusive_maximum)];
+                for (side, bound, exclusive) in bounds {
+                    let fault = bound.as_ref().and_then(|bound| number::breaks_bound(number, side, bound, *exclusive));
+                    self.report(trail, side.cause(), fault);
+                }
+                let fault = multiple_of.as_ref().and_then(|factor| number::breaks_multiple(number, factor));
+                self.report(trail, Cause::MultipleOf, fault);
+            }
+            Value::Array(items) => {
+                self.size(items.len(), *min_items, *max_items, "item", trail);
+                if *unique_items {
+                    self.report(trail, Cause::Duplicate, lists::set_faults(items).pop().map(|(_, fault)| fault));
+                }
+                self.items(node, items, prior, trail);
+            }
+            Value::Object(entries) => {
+                self.size(entries.len(), *min_properties, *max_properties, "field", trail);
+                for name in required.iter().filter(|name| !entries.contains_key(*name)) {
+                    self.outcome.refuse(&trail.field(name), Cause::Required, "is required");
+                }
+                self.entries(node, entries, prior, trail);
+            }
+        }
+        if !(all_of.is_empty() && any_of.is_empty() && one_of.is_empty() && not.is_none()) {
+            self.branches(node, value, trail);
+        }
+    }
+
+    fn items(&mut self, node: CompiledNode, items: &[Value], prior: Option<&Prior>, trail: &Trail) {
+        let Some(node) = node.items() else { return };
+        let priors = prior.map(Prior::items).unwrap_or_default();
+        for (index, item) in items.iter().enumerate() {
+            self.descend(node, item, priors.get(index).and_then(Option::as_ref), &trail.index(index));
+        }
+    }
+
+    fn entries(&mut self, node: CompiledNode, entries: &Map<String, Value>, prior: Option<&Prior>, trail: &Trail) {
+        for (key, entry) in entries {
+            if let Some(node) = node.entry(key) {
+                let prior = prior.filter(|_| self.depth > 0 || !is_type_field(key)).and_then(|prior| prior.field(key));
+                self.descend(node, entry, prior.as_ref(), &trail.field(key));
+            } else if matches!(node.schema.additional_properties, Some(Additional::Allowed(false))) {
+                self.outcome.refuse(trail, Cause::Forbidden, format!("may not have the field {}", code(key)));
+            }
+        }
+    }
+
+    /// Returns whether the size is within its bounds.
+    fn size(&mut self, size: usize, min: Option<i64>, max: Option<i64>, noun: &str, trail: &Trail) -> bool {
+        let actual = i64::try_from(size).unwrap_or(i64::MAX);
+        let (cause, relation, bound) = match (min, max) {
+            (_, Some(max)) if actual > max => (Cause::TooLarge, "most", max),
+            (Some(min), _) if actual < min => (Cause::TooSmall, "least", min),
+            _ => return true,
+        };
+        let bound = usize::try_from(bound).map_or_else(|_| format!("{bound} {noun}s"), |bound| count(bound, noun));
+        self.outcome.refuse(trail, cause, format!("must have at {relation} {bound}, not {size}"));
+        false
+    }
+
+    fn report(&mut self, trail: &Trail, cause: Cause, fault: Option<String>) {
+        if let Some(message) = fault {
+            self.outcome.refuse(trail, cause, message);
+        }
+    }
+}

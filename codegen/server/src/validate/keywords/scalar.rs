@@ -1,0 +1,101 @@
+//! Types, enums and strings.
+
+use crdsmith_model::prose::{closest, code, literal, short_list, shorten};
+use crdsmith_model::{Schema, Type};
+use serde_json::Value;
+
+use super::{KeywordCheck, Subject};
+use crate::string_format;
+use crate::validate::node::CompiledNode;
+use crate::validate::number;
+use crate::validate::outcome::Cause;
+use crate::validate::trail::Trail;
+
+pub(super) fn breaks_type(schema: &Schema, subject: Subject, value: &Value) -> Option<String> {
+    let is_either = schema.int_or_string && subject == Subject::Resource;
+    let types = if is_either { &[Type::Integer, Type::String] } else { schema.ty.as_slice() };
+    if types.iter().any(|ty| has_type(value, *ty)) {
+        return None;
+    }
+    let has_format =
+        schema.format.as_ref().is_some_and(|name| subject == Subject::Default || string_format::is_known(name));
+    let is_numeric = types.iter().any(|ty| matches!(ty, Type::Integer | Type::Number));
+    let passes = match value {
+        Value::Null => schema.nullable || types.is_empty(),
+        // The server takes a string or a list for something that a format may describe, and asks no further.
+        Value::String(_) | Value::Array(_) if has_format => !is_numeric,
+        _ => types.is_empty() && !has_format,
+    };
+    (!passes).then(|| {
+        let expected = if is_either { "an integer or a string" } else { noun(schema.ty.unwrap_or(Type::String)) };
+        format!("must be {expected}, not {}", describe(value))
+    })
+}
+
+fn has_type(value: &Value, ty: Type) -> bool {
+    match ty {
+        Type::Object => value.is_object(),
+        Type::Array => value.is_array(),
+        Type::String => value.is_string(),
+        Type::Integer => value.as_number().is_some_and(number::is_integer),
+        Type::Number => value.is_number(),
+        Type::Boolean => value.is_boolean(),
+    }
+}
+
+fn noun(ty: Type) -> &'static str {
+    match ty {
+        Type::Object => "an object",
+        Type::Array => "a list",
+        Type::String => "a string",
+        Type::Integer => "an integer",
+        Type::Number => "a number",
+        Type::Boolean => "a boolean",
+    }
+}
+
+pub(in crate::validate) fn describe(value: &Value) -> String {
+    match value {
+        Value::Null => "null".to_owned(),
+        Value::Bool(flag) => format!("the boolean {flag}"),
+        Value::Number(number) => format!("the number {number}"),
+        Value::String(_) => format!("the string {}", literal(value)),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+    }
+}
+
+pub(super) fn breaks_enum(allowed: &[Value], value: &Value) -> Option<String> {
+    if allowed.is_empty() || allowed.iter().any(|member| number::is_member(value, member)) {
+        return None;
+    }
+    if value.is_null() {
+        return Some("may not be null: the server finds null in no `enum`".to_owned());
+    }
+    let likely = value.as_str().and_then(|text| closest(text, allowed.iter().filter_map(Value::as_str)));
+    let hint = likely.map(|member| format!("; did you mean {}?", literal(&member.into()))).unwrap_or_default();
+    Some(format!("{} is not among {}{hint}", literal(value), short_list(allowed.iter().map(literal), 10)))
+}
+
+impl KeywordCheck<'_> {
+    pub(super) fn string(&mut self, node: CompiledNode, text: &str, trail: &Trail) {
+        let schema = node.schema;
+        let shown = || literal(&shorten(text, 80).into());
+        let is_sized = self.size(text.chars().count(), schema.min_length, schema.max_length, "character", trail);
+        if is_sized && let Some(source) = &schema.pattern {
+            match node.pattern(source) {
+                Ok(pattern) if pattern.is_match(text) => {}
+                Ok(_) => {
+                    let message = format!("{} does not match {}", shown(), code(&shorten(source, 200)));
+                    self.outcome.refuse(trail, Cause::Pattern, message);
+                }
+                Err(error) => self.outcome.give_up(trail, Cause::Pattern, format!("cannot use its pattern: {error}")),
+            }
+        }
+        let accepts =
+            if self.subject == Subject::Default { string_format::accepts_as_default } else { string_format::accepts };
+        if let Some(name) = schema.format.as_ref().filter(|name| !accepts(name, text)) {
+            self.outcome.refuse(trail, Cause::Format, format!("{} does not have the format {}", shown(), code(name)));
+        }
+    }
+}

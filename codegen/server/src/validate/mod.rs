@@ -1,0 +1,24 @@
+//! What kube-apiserver 1.34 does with a custom resource, without a server.
+
+mod checker;
+mod decode;
+mod keywords;
+mod lists;
+mod metadata;
+mod node;
+mod number;
+mod outcome;
+mod prior;
+mod request;
+mod rules;
+mod scale;
+mod trail;
+mod validator;
+mod walk;
+
+pub use checker::Checker;
+pub use metadata::judge_metadata;
+pub use outcome::{Cause, Finding, Outcome};
+pub use request::Endpoint;
+pub use trail::Segment;
+pub use validator::Validator;

@@ -1,0 +1,108 @@
+//! A schema node together with its patterns and rules, each compiled once, when a value first needs it.
+
+use std::sync::OnceLock;
+
+use crdsmith_model::Schema;
+use foldhash::HashMap;
+use serde_json::Value;
+
+use super::number;
+use crate::cel::{self, CompileError, Compiled};
+use crate::pattern::{Pattern, PatternError};
+
+/// What has been compiled for one node. It holds no reference, so that it can sit beside a borrowed schema.
+#[derive(Default)]
+pub(super) struct Memo {
+    pattern: OnceLock<Result<Pattern, PatternError>>,
+    rules: OnceLock<Vec<Result<Compiled, Vec<CompileError>>>>,
+    has_rules: OnceLock<bool>,
+    defaults: OnceLock<Vec<(String, Value)>>,
+    below: OnceLock<Box<Below>>,
+}
+
+struct Below {
+    fields: HashMap<String, Memo>,
+    items: Memo,
+    values: Memo,
+    branches: Vec<Memo>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct CompiledNode<'a> {
+    pub schema: &'a Schema,
+    /// Whether it is the root of a resource or of an embedded one.
+    pub is_resource: bool,
+    memo: &'a Memo,
+}
+
+impl<'a> CompiledNode<'a> {
+    pub fn new(schema: &'a Schema, memo: &'a Memo) -> Self {
+        Self { schema, is_resource: schema.embedded_resource, memo }
+    }
+
+    pub fn root(schema: &'a Schema, memo: &'a Memo) -> Self {
+        Self { schema, is_resource: true, memo }
+    }
+
+    pub fn property(self, name: &str) -> Option<Self> {
+        Some(Self::new(self.schema.property(name)?, self.below().fields.get(name)?))
+    }
+
+    pub fn values(self) -> Option<Self> {
+        Some(Self::new(self.schema.values()?, &self.below().values))
+    }
+
+    /// As [`Schema::entry`].
+    pub fn entry(self, key: &str) -> Option<Self> {
+        self.property(key).or_else(|| self.values())
+    }
+
+    pub fn items(self) -> Option<Self> {
+        Some(Self::new(self.schema.items.as_deref()?, &self.below().items))
+    }
+
+    /// In the order of [`Schema::branches`].
+    pub fn branches(self) -> impl Iterator<Item = Self> {
+        self.schema.branches().zip(&self.below().branches).map(|(schema, memo)| Self::new(schema, memo))
+    }
+
+    pub fn pattern(self, pattern: &str) -> &'a Result<Pattern, PatternError> {
+        self.memo.pattern.get_or_init(|| Pattern::new(pattern))
+    }
+
+    pub fn rules(self) -> &'a [Result<Compiled, Vec<CompileError>>] {
+        let compile = |rule| cel::compile(rule, self.schema, self.is_resource);
+        self.memo.rules.get_or_init(|| self.schema.rules.iter().map(compile).collect())
+    }
+
+    /// The fields that have a default, which are few of many.
+    pub fn defaults(self) -> &'a [(String, Value)] {
+        self.memo.defaults.get_or_init(|| {
+            let fields = self.schema.properties.iter();
+            fields
+                .filter_map(|(name, field)| Some((name.clone(), number::as_stored(field.default.as_ref()?))))
+                .collect()
+        })
+    }
+
+    /// Whether it or any node below it has a CEL rule.
+    pub fn has_rules(self) -> bool {
+        *self.memo.has_rules.get_or_init(|| has_rules(self.schema))
+    }
+
+    fn below(self) -> &'a Below {
+        self.memo.below.get_or_init(|| {
+            Box::new(Below {
+                fields: self.schema.properties.keys().map(|name| (name.clone(), Memo::default())).collect(),
+                items: Memo::default(),
+                values: Memo::default(),
+                branches: self.schema.branches().map(|_| Memo::default()).collect(),
+            })
+        })
+    }
+}
+
+fn has_rules(schema: &Schema) -> bool {
+    let fields = schema.properties.values().map(AsRef::as_ref);
+    !schema.rules.is_empty() || fields.chain(schema.items.as_deref()).chain(schema.values()).any(has_rules)
+}

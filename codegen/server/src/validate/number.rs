@@ -1,0 +1,120 @@
+//! Numbers as the server has them: a 64-bit integer where the text is one, and otherwise a float.
+
+use crdsmith_model::prose::code;
+use serde_json::{Number, Value};
+
+use super::outcome::Cause;
+
+/// 2⁶³, the first float past the integers.
+const INTEGER_END: f64 = 9_223_372_036_854_775_808.0;
+/// 2⁵³ − 1, the last float that no other integer rounds to.
+const LAST_EXACT: f64 = 9_007_199_254_740_991.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    Minimum,
+    Maximum,
+}
+
+impl Bound {
+    pub fn cause(self) -> Cause {
+        match self {
+            Self::Minimum => Cause::Minimum,
+            Self::Maximum => Cause::Maximum,
+        }
+    }
+}
+
+fn float(number: &Number) -> f64 {
+    number.as_f64().unwrap_or(f64::NAN)
+}
+
+/// Go's conversion on amd64, where a float that does not fit becomes the least integer.
+fn truncate(float: f64) -> i64 {
+    if (-INTEGER_END..INTEGER_END).contains(&float) { float as i64 } else { i64::MIN }
+}
+
+pub(super) fn is_integer(number: &Number) -> bool {
+    number.is_i64() || is_whole(float(number))
+}
+
+/// The server forgives a rounding error, but only one that lies just above a positive integer.
+fn is_whole(float: f64) -> bool {
+    let (below, excess) = (float.trunc(), float.fract());
+    float.abs() <= LAST_EXACT && (excess == 0.0 || below > 0.0 && excess / (float + below) < 1e-9)
+}
+
+/// An integer is held against the bound without its fraction, so `0` meets a minimum of `0.5`.
+pub(super) fn breaks_bound(number: &Number, side: Bound, bound: &Number, exclusive: bool) -> Option<String> {
+    let order = match number.as_i64() {
+        Some(integer) => integer.cmp(&truncate(float(bound))),
+        None => float(number).partial_cmp(&float(bound))?,
+    };
+    let (holds, relation) = match (side, exclusive) {
+        (Bound::Minimum, false) => (order.is_ge(), "at least"),
+        (Bound::Minimum, true) => (order.is_gt(), "more than"),
+        (Bound::Maximum, false) => (order.is_le(), "at most"),
+        (Bound::Maximum, true) => (order.is_lt(), "less than"),
+    };
+    (!holds).then(|| format!("must be {relation} {bound}, not {number}{}", conversion(number, bound)))
+}
+
+pub(super) fn breaks_multiple(number: &Number, factor: &Number) -> Option<String> {
+    let holds = match (number.as_i64(), float(factor)) {
+        (Some(integer), factor) => truncate(factor) > 0 && integer % truncate(factor) == 0,
+        (None, factor) if factor < 1.0 => factor > 0.0 && is_whole(1.0 / factor * float(number)),
+        (None, factor) => is_whole(float(number) / factor),
+    };
+    (!holds).then(|| format!("must be a multiple of {factor}, not {number}{}", conversion(number, factor)))
+}
+
+/// Explains a refusal that plain arithmetic would not.
+fn conversion(number: &Number, limit: &Number) -> String {
+    let converted = truncate(float(limit));
+    if !number.is_i64() || converted as f64 == float(limit) {
+        return String::new();
+    }
+    format!(" (against an integer, the server reads {} as {converted})", code(&limit.to_string()))
+}
+
+/// The server converts a value to the type of each member, so `1.5` is `1` and `65` is `"A"`. Null is no member.
+pub(super) fn is_member(value: &Value, member: &Value) -> bool {
+    match (value, member) {
+        (Value::Null, _) => false,
+        (Value::Number(number), Value::Number(member)) => match stored_number(member).as_i64() {
+            Some(member) => number.as_i64().unwrap_or_else(|| truncate(float(number))) == member,
+            None => float(number) == float(member),
+        },
+        (Value::Number(number), Value::String(member)) => number.as_i64().is_some_and(|code| {
+            let character = u32::try_from(code).ok().and_then(char::from_u32);
+            member.chars().eq([character.unwrap_or(char::REPLACEMENT_CHARACTER)])
+        }),
+        (Value::Array(_), Value::Array(_)) | (Value::Object(_), Value::Object(_)) => *value == as_stored(member),
+        _ => value == member,
+    }
+}
+
+/// A value once it has been written as JSON and read again: `1.0` has become `1`.
+pub(super) fn as_stored(value: &Value) -> Value {
+    let mut stored = value.clone();
+    store(&mut stored);
+    stored
+}
+
+pub(super) fn store(value: &mut Value) {
+    match value {
+        Value::Number(number) => *number = stored_number(number),
+        Value::Array(items) => items.iter_mut().for_each(store),
+        Value::Object(entries) => entries.values_mut().for_each(store),
+        Value::Null | Value::Bool(_) | Value::String(_) => {}
+    }
+}
+
+fn stored_number(number: &Number) -> Number {
+    if number.is_i64() {
+        return number.clone();
+    }
+    // Go writes the shortest digits that give the float back, and pads them with zeros, as Rust does.
+    let integer = float(number).to_string().parse::<i64>().ok();
+    integer.map(Number::from).or_else(|| Number::from_f64(float(number))).unwrap_or_else(|| number.clone())
+}

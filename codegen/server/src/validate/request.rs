@@ -1,0 +1,149 @@
+//! One write to one version of a CRD, from the request to what is stored.
+
+use std::mem;
+
+use crdsmith_model::prose::code;
+use crdsmith_model::{Definition, Scope, Version};
+use serde_json::{Value, json};
+
+use super::decode::{self, Unknown};
+use super::keywords::{self, Subject};
+use super::node::CompiledNode;
+use super::outcome::{Cause, Finding, Outcome};
+use super::prior::Prior;
+use super::trail::Trail;
+use super::{lists, metadata, number, rules, scale};
+use crate::cel::Budget;
+
+/// What a write is to. Without the status subresource, a write to the resource is one to all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Endpoint {
+    /// The resource itself: its `status` is ignored.
+    Main,
+    /// The status subresource: all but `status` is ignored.
+    Status,
+    /// Both at once, as if there were no subresource.
+    Whole,
+}
+
+/// A version of a CRD with its schema.
+#[derive(Clone, Copy)]
+pub(super) struct Served<'a> {
+    pub version: &'a Version,
+    pub root: CompiledNode<'a>,
+}
+
+pub(super) struct Request<'a> {
+    pub definition: &'a Definition,
+    pub target: Served<'a>,
+    /// The storage version, where it is another one and converting to it takes no webhook.
+    pub storage: Option<Served<'a>>,
+    pub part: Endpoint,
+}
+
+impl Request<'_> {
+    pub fn run(&self, mut resource: Value, old: Option<&Value>) -> Outcome {
+        let mut outcome = Outcome::default();
+        self.decode(self.target, &mut resource, &mut outcome);
+        if outcome.errors.is_empty() {
+            let mut old = old.map(|old| self.load(old.clone()));
+            self.select_part(&mut resource, old.as_ref());
+            let written = self.fill_metadata(&mut resource);
+            if let Some(old) = &mut old {
+                self.fill_metadata(old);
+            }
+            self.judge(&resource, old.as_ref(), &mut outcome);
+            resource["metadata"] = written;
+            outcome.pruned.extend(self.store(&mut resource));
+        }
+        Outcome { stored: resource, ..outcome }
+    }
+
+    fn decode(&self, served: Served, resource: &mut Value, outcome: &mut Outcome) {
+        self.coerce(served, resource, outcome);
+        decode::default(served.root, resource);
+    }
+
+    fn coerce(&self, served: Served, resource: &mut Value, outcome: &mut Outcome) {
+        let unknown = if self.definition.spec.preserve_unknown_fields { Unknown::Kept } else { Unknown::Pruned };
+        metadata::tidy(resource, &Trail::Root, outcome);
+        decode::coerce(served.root, unknown, resource, outcome);
+    }
+
+    /// The old resource as the server would read it from storage.
+    fn load(&self, mut old: Value) -> Value {
+        self.decode(self.target, &mut old, &mut Outcome::default());
+        self.store(&mut old);
+        old["apiVersion"] = format!("{}/{}", self.definition.spec.group, self.target.version.name).into();
+        old
+    }
+
+    /// Takes a resource to storage and back, which defaults it again. Returns the fields that it loses there.
+    fn store(&self, resource: &mut Value) -> Vec<Finding> {
+        number::store(resource);
+        let mut trip = Outcome::default();
+        self.decode(self.storage.unwrap_or(self.target), resource, &mut trip);
+        let Some(storage) = self.storage else { return Vec::new() };
+        self.coerce(self.target, resource, &mut Outcome::default());
+        let message = format!("is lost, since the storage version {} has no such field", code(&storage.version.name));
+        let lost = |finding| Finding { message: message.clone(), cause: Cause::StorageVersion, ..finding };
+        trip.pruned.into_iter().map(lost).collect()
+    }
+
+    fn select_part(&self, resource: &mut Value, old: Option<&Value>) {
+        let status = match (self.part, old) {
+            (Endpoint::Main, _) if self.target.version.has_status_subresource() => {
+                old.and_then(|old| old.get("status")).cloned()
+            }
+            (Endpoint::Status, Some(old)) => mem::replace(resource, old.clone()).get_mut("status").map(Value::take),
+            _ => return,
+        };
+        match (status, resource) {
+            (Some(status), resource) => resource["status"] = status,
+            (None, Value::Object(entries)) => _ = entries.remove("status"),
+            (None, _) => {}
+        }
+    }
+
+    /// Adds what the server does and a schema can tell. Returns the metadata as it was.
+    fn fill_metadata(&self, resource: &mut Value) -> Value {
+        if !resource["metadata"].is_object() {
+            resource["metadata"] = json!({});
+        }
+        let Some(Value::Object(metadata)) = resource.get_mut("metadata") else { return Value::Null };
+        if self.definition.spec.scope == Some(Scope::Cluster) {
+            metadata.remove("namespace");
+        }
+        let written = metadata.clone().into();
+        if let Some(prefix) = metadata.get("generateName").and_then(Value::as_str) {
+            // The server ends the name with five random letters and digits.
+            let name = format!("{prefix:.58}xxxxx");
+            metadata.entry("name").or_insert(name.into());
+        }
+        // No schema declares this field, so the resource as a whole never counts as unchanged.
+        metadata.insert("generation".to_owned(), 1.into());
+        written
+    }
+
+    fn judge(&self, resource: &Value, old: Option<&Value>, outcome: &mut Outcome) {
+        let (root, scale) = (self.target.root, self.target.version.scale());
+        let prior = old.map(|old| Prior::new(root.schema, resource, old));
+        if self.part == Endpoint::Status {
+            if let Some((node, status)) = root.property("status").zip(resource.get("status")) {
+                let prior = prior.as_ref().and_then(|prior| prior.field("status"));
+                keywords::judge(node, Subject::Resource, status, prior.as_ref(), &Trail::Root.field("status"), outcome);
+            }
+        } else {
+            match old {
+                Some(old) => metadata::judge_update(&resource["metadata"], &old["metadata"], outcome),
+                None => metadata::judge_create(&resource["metadata"], outcome),
+            }
+            keywords::judge(root, Subject::Resource, resource, prior.as_ref(), &Trail::Root, outcome);
+            outcome.errors.extend(scale.and_then(|scale| scale::spec_error(scale, resource)));
+            metadata::judge_embedded(root.schema, resource, outcome);
+        }
+        outcome.errors.extend(scale.into_iter().flat_map(|scale| scale::status_errors(scale, resource)));
+        lists::judge(root.schema, resource, old, outcome);
+        rules::judge(root, resource, prior.as_ref(), &mut Budget::default(), outcome);
+    }
+}

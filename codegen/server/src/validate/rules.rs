@@ -1,0 +1,149 @@
+//! Runs the CEL rules of a schema over a value, within one budget.
+
+use std::ops::ControlFlow;
+
+use crdsmith_model::{Schema, Type};
+use serde_json::{Map, Value};
+
+use super::node::CompiledNode;
+use super::outcome::{Cause, Finding, Outcome};
+use super::prior::{Prior, is_type_field};
+use super::trail::{Segment, Trail};
+use crate::cel::{self, Budget, Compiled, Verdict};
+
+/// What is known of the value before an update.
+#[derive(Clone, Copy, Default)]
+struct Past<'a> {
+    own: Option<&'a Prior<'a>>,
+    /// The pair that decides on ratcheting: the value's own, or else that of its nearest parent with one.
+    nearest: Option<&'a Prior<'a>>,
+}
+
+struct Runner<'a> {
+    budget: &'a mut Budget,
+    outcome: &'a mut Outcome,
+}
+
+/// Like the server, this runs no rule on a value whose shape is wrong, and stops when the budget is spent.
+pub(super) fn judge(
+    node: CompiledNode,
+    value: &Value,
+    prior: Option<&Prior>,
+    budget: &mut Budget,
+    outcome: &mut Outcome,
+) {
+    if outcome.errors.iter().any(|error| error.cause.blocks_rules()) {
+        outcome.rules_skipped = node.has_rules();
+        return;
+    }
+    let past = Past { own: prior, nearest: prior };
+    let _ = Runner { budget, outcome }.value(node, None, value, past, &Trail::Root);
+}
+
+impl Runner<'_> {
+    /// `only` names the fields that CEL knows of, where the schema declares more.
+    fn value(
+        &mut self,
+        node: CompiledNode,
+        only: Option<&[&str]>,
+        value: &Value,
+        past: Past,
+        at: &Trail,
+    ) -> ControlFlow<()> {
+        if value.is_null() || !node.has_rules() {
+            return ControlFlow::Continue(());
+        }
+        for (index, rule) in node.rules().iter().enumerate() {
+            match rule {
+                Ok(rule) => self.rule(rule, Cause::Rule(index), node, value, past, at)?,
+                Err(errors) => self.outcome.unchecked.extend(errors.iter().map(|error| {
+                    Finding::new(at, Cause::Schema, format!("one of its rules does not compile: {}", error.message))
+                })),
+            }
+        }
+        match (value, node.items()) {
+            (Value::Object(entries), _) => self.entries(node, only, entries, past, at),
+            (Value::Array(items), Some(node)) => {
+                let priors = past.own.map(Prior::items).unwrap_or_default();
+                items.iter().enumerate().try_for_each(|(index, item)| {
+                    let past = past.enter(priors.get(index).and_then(Option::as_ref));
+                    self.value(node, None, item, past, &at.index(index))
+                })
+            }
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    fn entries(
+        &mut self,
+        parent: CompiledNode,
+        only: Option<&[&str]>,
+        entries: &Map<String, Value>,
+        past: Past,
+        at: &Trail,
+    ) -> ControlFlow<()> {
+        for (key, entry) in entries.iter().filter(|(key, _)| only.is_none_or(|only| only.contains(&key.as_str()))) {
+            let field = parent.property(key).map(|node| (node, at.field(key)));
+            let child = field.or_else(|| Some((parent.values()?, Trail::Key(at, key))));
+            // The server does not look for rules below a node that CEL has no type for.
+            let Some((node, trail)) = child.filter(|(node, _)| node.has_rules() && cel::has_type(node.schema)) else {
+                continue;
+            };
+            let prior = past.own.and_then(|prior| prior.field(key));
+            let mut past = past.enter(prior.as_ref());
+            if matches!(at, Trail::Root) && is_type_field(key) {
+                past.nearest = None;
+            }
+            let is_implied = parent.is_resource && key == "metadata" && !declares_resource_fields(parent.schema);
+            self.value(node, is_implied.then_some(&["name", "generateName"]), entry, past, &trail)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn rule(
+        &mut self,
+        rule: &Compiled,
+        cause: Cause,
+        node: CompiledNode,
+        value: &Value,
+        past: Past,
+        at: &Trail,
+    ) -> ControlFlow<()> {
+        match rule.evaluate(node.schema, value, past.own.map(|prior| prior.old), self.budget) {
+            Verdict::Pass => {}
+            Verdict::Fail { message } if !rule.uses_old_self() && past.nearest.is_some_and(Prior::is_unchanged) => {
+                self.outcome.ratcheted.push(failure(rule, cause, message, at));
+            }
+            Verdict::Fail { message } => self.outcome.errors.push(failure(rule, cause, message, at)),
+            Verdict::Error { message } => self.outcome.refuse(at, cause, message),
+            Verdict::Unchecked { reason } => self.outcome.give_up(at, cause, reason),
+            Verdict::OverBudget { message } => {
+                self.outcome.refuse(at, cause, message);
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl<'a> Past<'a> {
+    fn enter(self, own: Option<&'a Prior<'a>>) -> Self {
+        Self { own, nearest: own.or(self.nearest) }
+    }
+}
+
+fn failure(rule: &Compiled, cause: Cause, message: String, at: &Trail) -> Finding {
+    let Some(path) = rule.field_path() else { return Finding::new(at, cause, message) };
+    let keys = path.split(['.', '[', ']']).filter(|key| !key.is_empty()).map(|key| Segment::Key(key.to_owned()));
+    let location = at.segments().into_iter().chain(keys).collect();
+    Finding { location, ..Finding::new(&at.field(path), cause, message) }
+}
+
+/// Unless a resource declares all of these, the server replaces its `metadata` with a schema of its own.
+fn declares_resource_fields(resource: &Schema) -> bool {
+    let has_strings = |parent: &Schema, names: [&str; 2]| {
+        names.iter().all(|name| parent.property(name).is_some_and(|field| field.ty == Some(Type::String)))
+    };
+    has_strings(resource, ["apiVersion", "kind"])
+        && resource.property("metadata").is_some_and(|metadata| has_strings(metadata, ["name", "generateName"]))
+}

@@ -1,0 +1,14 @@
+//! Writing sets of files: all or nothing, and never over a file that crdsmith did not write.
+//!
+//! A [`Folder`] says what should be there, its [`Plan`] says what differs, and [`apply`] makes it so.
+
+mod ledger;
+mod name;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod transaction;
+
+pub use name::Name;
+pub use plan::{Action, Edits, Folder, Leftovers, Plan, Step, Strangers, same_text};
+pub use transaction::apply;
