@@ -1,0 +1,24 @@
+//! The `crdsmith` command as 0.1.0 released it. See `fixtures/released/README.md` before editing.
+
+mod commands;
+mod folders;
+mod outputs;
+#[path = "../../../../fixtures/released/tests/released/stored.rs"]
+mod stored;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use stored::Checkout;
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/released/data").join(name)
+}
+
+fn list(name: &str) -> String {
+    fs::read_to_string(data(name)).unwrap()
+}
+
+fn inputs() -> Checkout {
+    Checkout::new(env!("CARGO_BIN_EXE_crdsmith"), &data("inputs"))
+}
