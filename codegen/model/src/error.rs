@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::Origin;
+use crate::{Diagnostic, Level, Origin};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -12,20 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// A refused CRD, an invalid resource or a breaking change is a result, not an error.
 pub struct Error {
-    faults: Vec<Fault>,
-}
-
-/// One reason within an [`Error`].
-pub struct Fault {
-    pub origin: Origin,
-    pub cause: String,
-    pub remedy: Option<String>,
+    faults: Vec<Diagnostic>,
 }
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        let fault = Fault { origin: Origin::Unknown, cause: cause.into(), remedy: None };
-        Self { faults: vec![fault] }
+        Diagnostic::new(Level::Error, Origin::Unknown, cause).into()
     }
 
     /// A failed file operation, where `action` completes "cannot …".
@@ -69,27 +61,20 @@ impl Error {
         self
     }
 
-    pub fn faults(&self) -> &[Fault] {
+    pub fn faults(&self) -> &[Diagnostic] {
         &self.faults
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.origin.is_known() {
-            write!(f, "{}: ", self.origin)?;
-        }
-        f.write_str(&self.cause)?;
-        match &self.remedy {
-            Some(remedy) => write!(f, "\n  help: {remedy}"),
-            None => Ok(()),
-        }
+impl From<Diagnostic> for Error {
+    fn from(fault: Diagnostic) -> Self {
+        Self { faults: vec![fault] }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let faults: Vec<_> = self.faults().iter().map(Fault::to_string).collect();
+        let faults: Vec<_> = self.faults().iter().map(Diagnostic::to_string).collect();
         f.write_str(&faults.join("\n"))
     }
 }

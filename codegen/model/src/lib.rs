@@ -3,18 +3,19 @@
 //! This is a layer of `crdsmith`, which has the stable API. What is public here may change in any release.
 
 mod crd;
+mod diagnostic;
 mod document;
 mod error;
 pub mod limits;
-mod note;
 mod origin;
 mod outline;
+pub mod parallel;
 pub mod prose;
 pub mod v1beta1;
 pub mod yaml;
 
 pub use crd::*;
+pub use diagnostic::{Diagnostic, Level, Subject};
 pub use document::{Data, Document, Node};
 pub use error::{Error, Result};
-pub use note::Note;
 pub use origin::{Origin, RustOrigin};

@@ -2,10 +2,16 @@
 //!
 //! This is a layer of `crdsmith`, which has the stable API. What is public here may change in any release.
 
+pub mod catalog;
 pub mod ci;
 pub mod gate;
 pub mod inert;
-pub mod other_kinds;
-pub mod replay;
+mod other_kinds;
+mod replay;
 pub mod report;
+mod review;
+mod side;
 pub mod source;
+mod warnings;
+
+pub use review::{Format, Review, Reviewed};

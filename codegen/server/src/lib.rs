@@ -5,5 +5,6 @@
 pub mod cel;
 pub mod check;
 pub mod pattern;
+mod rule;
 pub mod string_format;
 pub mod validate;

@@ -2,14 +2,23 @@
 
 use std::fmt;
 
+use crdsmith_model::Diagnostic;
 use crdsmith_server::check as server;
-pub use server::Severity;
 
 use super::Definition;
 
+/// Whether a [`Problem`] stops the CRD from being installed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// The server accepts the CRD, but it will not work as written.
+    Warning,
+    /// The server refuses the CRD.
+    Error,
+}
+
 /// One thing that is wrong with a CRD. It prints with its place and remedy.
 #[derive(Clone, Debug)]
-pub struct Problem(server::Problem);
+pub struct Problem(Diagnostic);
 
 /// Everything that the server would refuse in a new CRD, then warnings of what it accepts but bites later.
 ///
@@ -43,15 +52,25 @@ pub fn check(definition: &Definition) -> Vec<Problem> {
     server::check(&definition.0).into_iter().map(Problem).collect()
 }
 
+impl Severity {
+    /// `error` or `warning`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
 impl Problem {
     /// The id of the rule that found it, such as `cel-cost`.
     pub fn rule(&self) -> &'static str {
-        self.0.rule()
+        self.0.rule.unwrap_or_default()
     }
 
     /// Whether the server refuses the CRD for this.
     pub fn severity(&self) -> Severity {
-        self.0.severity()
+        if self.is_error() { Severity::Error } else { Severity::Warning }
     }
 
     /// Short for a [`severity`](Self::severity) of [`Severity::Error`].
@@ -61,27 +80,27 @@ impl Problem {
 
     /// The key in the CRD, such as `spec.versions[0].schema.openAPIV3Schema.properties[spec].type`.
     pub fn field(&self) -> &str {
-        self.0.field()
+        &self.0.subject.field
     }
 
     /// One line that says what is wrong.
     pub fn message(&self) -> &str {
-        self.0.message()
+        &self.0.message
     }
 
     /// What to do about it, where the message does not say.
     pub fn remedy(&self) -> Option<&str> {
-        self.0.remedy()
+        self.0.remedy.as_deref()
     }
 
     /// The manifest or Rust file that it comes from.
     pub fn file(&self) -> Option<&str> {
-        self.0.file()
+        self.0.origin.file()
     }
 
     /// The line in that file, counted from one.
     pub fn line(&self) -> Option<u32> {
-        self.0.line()
+        self.0.origin.line()
     }
 }
 

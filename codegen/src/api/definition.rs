@@ -28,7 +28,7 @@ impl Definition {
     ///
     /// If the text cannot be parsed, if there is no CRD, or if two of one name differ.
     pub fn parse(text: &str) -> Result<Vec<Self>, Error> {
-        wrapped(source::parse(text, &mut Vec::new()))
+        wrapped(source::crds(&[Source::Text { name: "<text>".to_owned(), text: text.to_owned() }], &mut Vec::new()))
     }
 
     /// Takes a CRD that was made elsewhere, as JSON data or as any type that serializes to one.

@@ -1,13 +1,12 @@
 //! `crdsmith explain`.
 
-use crdsmith_diff::Rule;
 use crdsmith_model::Result;
-use crdsmith_review::gate::parse_rule;
+use crdsmith_review::catalog::{self, Command, Entry, Weight};
 use crdsmith_review::report::wrap;
 
 use super::{Console, Outcome};
 
-/// Say what a diff rule finds, and how to make such a change safely
+/// Say what a rule finds, and what to do about it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  crdsmith explain\n  crdsmith explain field-removed")]
 pub struct Args {
@@ -23,8 +22,9 @@ impl Args {
     /// Runs the command.
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
         let lines = match &self.rule {
-            Some(id) => explanation(parse_rule(id)?),
-            None if self.markdown => Rule::reference().lines().map(str::to_owned).collect(),
+            Some(id) if catalog::find(id).next().is_none() => return Err(catalog::unknown(id, &Command::ALL)),
+            Some(id) => catalog::find(id).map(explanation).collect::<Vec<_>>().join(&String::new()),
+            None if self.markdown => catalog::page().lines().map(str::to_owned).collect(),
             None => listing(),
         };
         console.print(&(lines.join("\n") + "\n"));
@@ -33,19 +33,27 @@ impl Args {
 }
 
 fn listing() -> Vec<String> {
-    let width = Rule::ALL.iter().map(|rule| rule.id().len()).max().unwrap_or(0) + 2;
-    Rule::ALL.iter().flat_map(|rule| wrap(rule.title(), &format!("{:width$}", rule.id()), width)).collect()
+    let width = catalog::entries().map(|entry| entry.id.len()).max().unwrap_or(0) + 2;
+    let section = |command: Command| {
+        let entries = catalog::entries().filter(|entry| entry.command == command);
+        let lines = entries.flat_map(|entry| wrap(entry.title, &format!("{:width$}", entry.id), width));
+        [format!("Rules of `crdsmith {}`", command.as_str())].into_iter().chain(lines).collect::<Vec<_>>()
+    };
+    Command::ALL.map(section).join(&String::new())
 }
 
-fn explanation(rule: Rule) -> Vec<String> {
-    let (upgrade, rollback) = rule.verdicts();
-    let mut lines = wrap(rule.title(), &format!("{}: ", rule.id()), 2);
-    lines.extend([wrap(upgrade, "  upgrade:  ", 12), wrap(rollback, "  rollback: ", 12)].concat());
+fn explanation(entry: Entry) -> Vec<String> {
+    let mut lines = wrap(entry.title, &format!("{}: ", entry.id), 2);
+    lines.push(match entry.weight {
+        Weight::Change { upgrade, rollback, .. } => format!("  upgrade:  {upgrade}\n  rollback: {rollback}"),
+        Weight::Problem(level) => format!("  level: {}, in `crdsmith {}`", level.as_str(), entry.command.as_str()),
+    });
+    let is_fixed = matches!(entry.weight, Weight::Change { is_softenable: false, .. });
     let paragraphs = [
-        ("What happens", Some(rule.effect())),
-        ("Ratcheting", rule.ratcheting()),
-        ("What to do", Some(rule.remedy())),
-        ("The gate", (!rule.is_softenable()).then_some("No setting or waiver softens this rule.")),
+        ("What happens", entry.effect),
+        ("Ratcheting", entry.ratcheting),
+        ("What to do", Some(entry.remedy)),
+        ("The gate", is_fixed.then_some("No setting or waiver softens this rule.")),
     ];
     for (heading, text) in paragraphs {
         if let Some(text) = text.filter(|text| !text.is_empty()) {

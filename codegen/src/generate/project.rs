@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crdsmith_model::prose::{code, printable};
-use crdsmith_model::{Definition, Error, Origin, Result};
-use crdsmith_server::check::Problem;
+use crdsmith_model::prose::code;
+use crdsmith_model::{Definition, Diagnostic, Error, Result};
 use serde::Serialize;
 
 use super::releases::{self, Names};
@@ -147,6 +146,7 @@ impl Project {
                 Err(error) => errors.push(error),
             }
         }
+        let warnings = warnings.iter().map(|warning| Warning(warning.to_string())).collect();
         let definitions = definitions.into_iter().map(crate::Definition).collect();
         Error::all(errors).map_err(Error::distinct).map(|()| Generated { definitions, warnings })
     }
@@ -170,25 +170,14 @@ fn repeated_names(sorted: &[Definition]) -> Vec<Error> {
 }
 
 /// The server's refusals as an error, or else its warnings. A field that is used in many places is named once.
-pub(super) fn check(definition: &Definition) -> Result<Vec<Warning>> {
+pub(super) fn check(definition: &Definition) -> Result<Vec<Diagnostic>> {
     let mut seen = BTreeSet::new();
     let mut problems = crdsmith_server::check::check(definition);
     problems.retain(|problem| {
         !problem.origin.is_known() || seen.insert((problem.origin.to_string(), problem.message.clone()))
     });
-    let (refusals, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::is_error);
-    Error::all(refusals.into_iter().map(|problem| {
-        let error = Error::new(format!("{}: {}", problem.subject(), problem.message)).at(&problem.origin);
-        problem.remedy.into_iter().fold(error, Error::remedy)
-    }))?;
-    Ok(warnings.iter().map(|problem| Warning(problem.to_string())).collect())
-}
-
-impl Warning {
-    pub(super) fn new(origin: &Origin, message: &str, remedy: &str) -> Self {
-        let place = if origin.is_known() { format!("{origin}: ") } else { String::new() };
-        Self(format!("{}\n  help: {remedy}", printable(&(place + message))))
-    }
+    let (refusals, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Diagnostic::is_error);
+    Error::all(refusals.into_iter().map(Error::from)).map(|()| warnings)
 }
 
 impl fmt::Display for Warning {

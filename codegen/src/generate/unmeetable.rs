@@ -3,21 +3,21 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use crdsmith_model::prose::{code, literal};
-use crdsmith_model::{Definition, Path, Schema, Type};
+use crdsmith_model::prose::{code, literal, printable};
+use crdsmith_model::{Definition, Diagnostic, Path, Schema, Type};
 use serde_json::{Number, Value};
 
-use super::project::Warning;
-
 /// A field that is used in many places is named once. Branches are left out: they test types with impossible bounds.
-pub(super) fn warnings(definition: &Definition) -> Vec<Warning> {
+pub(super) fn warnings(definition: &Definition) -> Vec<Diagnostic> {
     let (mut warnings, mut seen) = (Vec::new(), BTreeSet::new());
     for root in definition.spec.versions.iter().filter_map(|version| version.root()) {
         walk(root, &Path::default(), &mut |node, path| {
             for fault in crossed_sizes(node).chain(crossed_range(node)).chain(foreign_member(node)) {
                 if !node.origin.is_known() || seen.insert((node.origin.to_string(), fault.clone())) {
                     let message = format!("{}: {}: {fault}", definition.name(), code(&path.to_string()));
-                    warnings.push(Warning::new(&node.origin, &message, "correct the markers"));
+                    warnings.push(
+                        Diagnostic::warning(node.origin.clone(), printable(&message)).help("correct the markers"),
+                    );
                 }
             }
         });

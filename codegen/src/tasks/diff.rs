@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Definition, Error, Result};
+use crdsmith_model::{Definition, Error, Result, parallel};
+use crdsmith_review::source::Source;
 
+use super::drift;
 use super::history::{CURRENT, History};
 use super::release::{Release, Standing};
 use super::workspace::{Workspace, only};
-use super::{drift, parallel};
-use crate::command::diff::{Options, Side};
+use crate::command::diff::Options;
 use crate::command::{Console, Outcome};
 
 const EXAMPLES: &str = "\
@@ -63,8 +64,8 @@ fn pair<'w>(workspace: &'w Workspace, old: &str, new: &str) -> Result<[&'w Relea
     only(pairs, old, |[old, _]| old.id())
 }
 
-fn named_sides(releases: [&Release; 2], console: &mut Console) -> Result<(Side, Side)> {
-    let loaded = parallel::map(&releases, |release| {
+fn named_sides(releases: [&Release; 2], console: &mut Console) -> Result<(Source, Source)> {
+    let loaded = parallel::try_map(&releases, |release| {
         let crds = release.contents()?.crds;
         let has_drifted = release.standing == Standing::Frozen && !drift::find(release, &crds)?.is_empty();
         Ok((crds, has_drifted))
@@ -79,14 +80,14 @@ fn named_sides(releases: [&Release; 2], console: &mut Console) -> Result<(Side, 
                 release.id()
             ));
         }
-        Side::new(&release.name, crds)
+        Source::Crds { name: release.name.clone(), crds }
     });
     Ok((old, new))
 }
 
 /// The baseline is what shipped, so it is read from its folder: types that lack a mark would hide a change.
 /// All projects go into one report, since a pipeline expects one document.
-fn gate_sides(histories: &[&History], console: &mut Console) -> Result<(Side, Side)> {
+fn gate_sides(histories: &[&History], console: &mut Console) -> Result<(Source, Source)> {
     let baselines: Vec<_> = histories.iter().filter_map(|history| history.last_frozen()).collect();
     for history in histories.iter().filter(|history| history.last_frozen().is_none()) {
         let name = history.name();
@@ -95,7 +96,7 @@ fn gate_sides(histories: &[&History], console: &mut Console) -> Result<(Side, Si
     let latest: Vec<_> = histories.iter().map(|history| history.latest()).collect();
     let loads: Vec<_> =
         baselines.iter().copied().map(Load::Folder).chain(latest.iter().copied().map(Load::Types)).collect();
-    let mut old = parallel::map(&loads, |load| match load {
+    let mut old = parallel::try_map(&loads, |load| match load {
         Load::Folder(release) => Ok(release.read_folder()?.crds),
         Load::Types(release) => Ok(release.generate()?.crds),
     })?;
@@ -106,7 +107,8 @@ fn gate_sides(histories: &[&History], console: &mut Console) -> Result<(Side, Si
         [release] if histories.len() == 1 => release.name.clone(),
         several => several.iter().map(|release| release.id()).collect::<Vec<_>>().join(", "),
     };
-    Ok((Side::new(label, combine(&baselines, old)?), Side::new("today's types", combine(&latest, new)?)))
+    let old = Source::Crds { name: label, crds: combine(&baselines, old)? };
+    Ok((old, Source::Crds { name: "today's types".to_owned(), crds: combine(&latest, new)? }))
 }
 
 enum Load<'a> {

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use crdsmith_model::Result;
+use crdsmith_model::{Result, parallel};
 
 use super::history::CURRENT;
-use super::parallel;
 use super::workspace::Workspace;
 use crate::command::{Console, Outcome, docs};
 
@@ -28,7 +27,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, workspace: &Workspace, console: &mut Console) -> Result<Outcome> {
         let histories = workspace.select(self.project.as_deref())?;
-        let projects = parallel::map(&histories, |history| {
+        let projects = parallel::try_map(&histories, |history| {
             history.releases().map(|release| Ok((release.name.clone(), release.contents()?.crds))).collect()
         })?;
         for (history, mut releases) in histories.iter().zip::<Vec<Vec<_>>>(projects) {

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crdsmith_model::{Definition, Error, Result};
+use crdsmith_model::{Definition, Error, Result, parallel};
 
 use super::drift::{self, Drift};
+use super::frozen;
 use super::release::{Contents, Release, Standing, crd_files};
 use super::render::{File, Form};
 use super::workspace::Workspace;
-use super::{frozen, parallel};
 use crate::file_set::{Folder, Plan, Strangers};
 
 /// The name under which the files are recorded as ours.
@@ -67,7 +67,7 @@ impl<'a> Request<'a> {
         let copied = destinations.iter().map(|destination| destination.releases(workspace));
         let copied = copied.collect::<Result<Vec<_>>>()?;
         let releases = self.releases(&copied.iter().flatten().map(|release| release.id()).collect());
-        let mut built = parallel::map(&releases, |release| self.build(release))?;
+        let mut built = parallel::try_map(&releases, |release| self.build(release))?;
         let mut warnings: Vec<_> = built.iter_mut().flat_map(|built| built.warnings.drain(..)).collect();
 
         let (mut releases_folder, written) = self.releases_folder(&mut built)?;

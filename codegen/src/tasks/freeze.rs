@@ -1,14 +1,14 @@
 //! `cargo xtask release`.
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Error, Origin, Result};
+use crdsmith_model::{Error, Origin, Result, parallel};
 
 use super::files::{Freezing, Request};
 use super::history::{self, CURRENT, History};
 use super::release::{Release, Standing, crd_files, warn_once};
 use super::render::Form;
 use super::workspace::{Workspace, only, unknown};
-use super::{drift, parallel, steps};
+use super::{drift, steps};
 use crate::command::{Console, Outcome};
 use crate::file_set::Strangers;
 
@@ -82,7 +82,7 @@ impl Args {
 /// A mark that is missing now would be frozen into one more release.
 fn verify_frozen(history: &History) -> Result<()> {
     let frozen: Vec<_> = history.releases().filter(|release| release.standing == Standing::Frozen).collect();
-    let drifts = parallel::map(&frozen, |release| drift::find(release, &release.contents()?.crds))?;
+    let drifts = parallel::try_map(&frozen, |release| drift::find(release, &release.contents()?.crds))?;
     let drifts = frozen.iter().zip(&drifts).flat_map(|(release, drifts)| drifts.iter().map(|drift| (*release, drift)));
     Error::all(drift::explain(history, drifts))
 }

@@ -26,7 +26,6 @@ mod frozen;
 mod gen_crds;
 mod helm;
 mod history;
-mod parallel;
 mod release;
 mod render;
 mod steps;

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use anstyle::{AnsiColor, Style};
 use crdsmith::__cli::{Console, Outcome};
-use crdsmith_model::Result;
 use crdsmith_model::prose::{count, printable};
-use crdsmith_review::ci::{self, Annotation, Level, RuleText};
-use crdsmith_review::inert;
+use crdsmith_model::{Diagnostic, Result};
+use crdsmith_review::catalog::Command;
 use crdsmith_review::source::{self, Source};
-use crdsmith_server::check::{self, Problem, Rule, Severity};
+use crdsmith_review::{ci, inert};
+use crdsmith_server::check::{self, Rule};
 use serde_json::{Value, json};
 
 const EXAMPLES: &str = "\
@@ -50,27 +50,26 @@ impl Args {
         let mut notes = Vec::new();
         let crds = source::crds(&self.sources, &mut notes);
         notes.iter().for_each(|note| console.note(&note.to_string()));
-        let by_crd: Vec<_> = crds?.iter().map(check::check).collect();
-        let refused = by_crd.iter().filter(|problems| problems.iter().any(Problem::is_error)).count();
+        let by_crd: Vec<_> = crdsmith_model::parallel::map(&crds?, check::check);
+        let refused = by_crd.iter().filter(|problems| problems.iter().any(Diagnostic::is_error)).count();
         let (checked, problems) = (by_crd.len(), by_crd.concat());
 
-        let annotations = || problems.iter().map(annotate).collect::<Vec<_>>();
         console.print(&match self.format {
             Format::Text => text(&problems, console.is_coloured()) + &summary(checked, refused, &problems),
             Format::Json => {
                 let problems: Vec<_> = problems.iter().map(to_json).collect();
                 inert::json(&format!("{:#}\n", json!({"checked": checked, "refused": refused, "problems": problems})))
             }
-            Format::Github => ci::github(&annotations()) + &summary(checked, refused, &problems),
-            Format::Sarif => inert::json(&ci::sarif(&annotations(), describe)),
+            Format::Github => ci::github(&problems) + &summary(checked, refused, &problems),
+            Format::Sarif => ci::sarif(&problems, Command::Check),
         });
         Ok(if refused == 0 { Outcome::Passed } else { Outcome::Findings })
     }
 }
 
 /// A mistake that is repeated at many places is said once.
-fn text(problems: &[Problem], coloured: bool) -> String {
-    let (mut groups, mut indexes) = (Vec::<Vec<&Problem>>::new(), HashMap::new());
+fn text(problems: &[Diagnostic], coloured: bool) -> String {
+    let (mut groups, mut indexes) = (Vec::<Vec<&Diagnostic>>::new(), HashMap::new());
     for problem in problems {
         let index = *indexes.entry((problem.rule, &problem.message, &problem.remedy)).or_insert(groups.len());
         match groups.get_mut(index) {
@@ -79,19 +78,20 @@ fn text(problems: &[Problem], coloured: bool) -> String {
         }
     }
     // Errors come last, where the eye is when the command ends.
-    groups.sort_by_key(|group| group.first().map(|problem| problem.severity()));
+    groups.sort_by_key(|group| group.first().map(|problem| problem.level));
     let text: String = groups.iter().map(|group| paragraph(group, coloured)).collect();
     // CI runners take this for the start of a command, wherever in a line it stands.
     text.replace("##[", "##\\[")
 }
 
-fn paragraph(group: &[&Problem], coloured: bool) -> String {
+fn paragraph(group: &[&Diagnostic], coloured: bool) -> String {
     let Some(first) = group.first() else { return String::new() };
     let colour = if first.is_error() { AnsiColor::Red } else { AnsiColor::Yellow };
     let style = if coloured { Style::new().bold().fg_color(Some(colour.into())) } else { Style::new() };
-    let mut text = format!("{style}{}[{}]{style:#}: {}\n", first.severity().as_str(), first.rule(), first.message);
+    let mut text =
+        format!("{style}{}[{}]{style:#}: {}\n", first.level.as_str(), first.rule.unwrap_or_default(), first.message);
     for problem in group.iter().take(MOST_PLACES) {
-        text += &format!("  --> {}: {}\n", printable(&problem.origin.to_string()), problem.subject());
+        text += &format!("  --> {}: {}\n", printable(&problem.origin.to_string()), problem.subject);
     }
     if group.len() > MOST_PLACES {
         text += &format!("  --> and {}; `--format json` lists all\n", count(group.len() - MOST_PLACES, "more place"));
@@ -102,9 +102,9 @@ fn paragraph(group: &[&Problem], coloured: bool) -> String {
     text + "\n"
 }
 
-fn summary(checked: usize, refused: usize, problems: &[Problem]) -> String {
+fn summary(checked: usize, refused: usize, problems: &[Diagnostic]) -> String {
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
-    let is_complete = problems.iter().all(|problem| problem.rule != Rule::Unchecked);
+    let is_complete = problems.iter().all(|problem| problem.rule != Some(Rule::Unchecked.id()));
     let verdict = match refused {
         0 if !is_complete => format!("accept what could be checked of {}", count(checked, "CRD")),
         0 => format!("accept {}", count(checked, "CRD")),
@@ -117,32 +117,17 @@ fn summary(checked: usize, refused: usize, problems: &[Problem]) -> String {
     )
 }
 
-fn to_json(problem: &Problem) -> Value {
+fn to_json(problem: &Diagnostic) -> Value {
     json!({
-        "rule": problem.rule(),
-        "severity": problem.severity().as_str(),
-        "object": problem.object,
-        "version": problem.version,
-        "path": problem.path.as_ref().map(ToString::to_string),
-        "field": problem.field,
+        "rule": problem.rule,
+        "severity": problem.level.as_str(),
+        "object": problem.subject.object,
+        "version": problem.subject.version,
+        "path": problem.subject.path.as_ref().map(ToString::to_string),
+        "field": problem.subject.field,
         "message": problem.message,
         "help": problem.remedy,
-        "file": problem.file(),
-        "line": problem.line(),
+        "file": problem.origin.file(),
+        "line": problem.origin.line(),
     })
-}
-
-fn annotate(problem: &Problem) -> Annotation {
-    let level = match problem.severity() {
-        Severity::Error => Level::Error,
-        Severity::Warning => Level::Warning,
-    };
-    let help = problem.remedy().map(|remedy| format!("\nhelp: {remedy}")).unwrap_or_default();
-    let message = format!("{}{help}", problem.message);
-    Annotation { rule: problem.rule(), level, title: problem.subject(), message, origin: problem.origin.clone() }
-}
-
-fn describe(id: &str) -> RuleText {
-    let summary = Rule::parse(id).map(Rule::summary).unwrap_or_default().to_owned();
-    RuleText { help: summary.clone(), summary }
 }

@@ -120,7 +120,7 @@ impl Pruning {
 }
 
 pub(super) fn warn_of_refusals(definitions: &[Definition], console: &mut Console) -> Outcome {
-    let refusals: Vec<_> = definitions.iter().flat_map(check::check).filter(check::Problem::is_error).collect();
+    let refusals: Vec<_> = definitions.iter().flat_map(check::check).filter(|problem| problem.is_error()).collect();
     for refusal in &refusals {
         console.warn(&format!("the server would refuse this CRD: {refusal}"));
     }

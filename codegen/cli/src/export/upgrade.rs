@@ -1,8 +1,8 @@
 //! Turns a v1beta1 CRD, which the model holds in v1's layout already, into one that v1 accepts.
 
 use crdsmith_model::prose::{code, list};
-use crdsmith_model::v1beta1::{Remark, Remarks};
-use crdsmith_model::{Additional, Definition, Origin, Path, Schema, Step, Type, Version};
+use crdsmith_model::v1beta1::Remarks;
+use crdsmith_model::{Additional, Definition, Diagnostic, Origin, Path, Schema, Step, Type, Version};
 use serde_json::{Map, Value};
 
 use super::structural;
@@ -21,7 +21,7 @@ pub(crate) enum UnknownFields {
 }
 
 /// The CRD as v1, and each repair that it took. A valid v1 CRD needs none.
-pub(crate) fn to_v1(mut definition: Definition, unknown: UnknownFields) -> (Definition, Vec<Remark>) {
+pub(crate) fn to_v1(mut definition: Definition, unknown: UnknownFields) -> (Definition, Vec<Diagnostic>) {
     let mut remarks = Remarks::about(&definition);
     let was_legacy = std::mem::take(&mut definition.legacy);
     let stored_unknown = std::mem::take(&mut definition.spec.preserve_unknown_fields);

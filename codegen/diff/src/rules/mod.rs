@@ -1,7 +1,6 @@
 //! The ways in which a CRD can change. A rule is one entry in the catalog and one folder in `fixtures/rules`.
 
 mod catalog;
-mod reference;
 
 pub use catalog::Rule;
 

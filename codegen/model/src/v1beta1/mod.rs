@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 mod remark;
 
-pub use self::remark::{Remark, Remarks};
+pub use self::remark::Remarks;
 use crate::prose::{code, count, literal};
 use crate::{Additional, Definition, Path, Schema, Step};
 
@@ -16,7 +16,7 @@ const SHARED: [(&str, &str); 3] = [
 ];
 
 /// The CRD as a v1beta1 object, and each thing that it no longer says.
-pub fn to_v1beta1(definition: &Definition) -> (Value, Vec<Remark>) {
+pub fn to_v1beta1(definition: &Definition) -> (Value, Vec<crate::Diagnostic>) {
     let mut losses = Remarks::about(definition);
     let mut definition = definition.clone();
     for version in &mut definition.spec.versions {

@@ -1,26 +1,13 @@
 //! What a conversion repaired or lost, and where.
 
-use std::fmt;
-
 use crate::prose::printable;
-use crate::{Definition, Origin, Path};
-
-/// One repair or one loss. It prints as a line for the user.
-#[derive(Clone, Debug)]
-pub struct Remark {
-    origin: Origin,
-    crd: String,
-    /// The versions whose schemas have the node. Empty for the rest of the CRD.
-    versions: Vec<String>,
-    path: Path,
-    text: String,
-}
+use crate::{Definition, Diagnostic, Origin, Path, Subject};
 
 /// Collects the remarks about one CRD.
 pub struct Remarks {
     crd: String,
     version: String,
-    list: Vec<Remark>,
+    list: Vec<Diagnostic>,
     /// Versions that shared a schema share its remarks.
     by_node: foldhash::HashMap<(Option<u32>, Path, String), usize>,
 }
@@ -45,26 +32,19 @@ impl Remarks {
         if index == next {
             self.push(origin, path.clone(), text);
         }
-        let versions = &mut self.list[index].versions;
-        if versions.last() != Some(&self.version) {
-            versions.push(self.version.clone());
+        match &mut self.list[index].subject.version {
+            Some(versions) if versions.rsplit(',').next() == Some(&self.version) => {}
+            Some(versions) => *versions += &format!(",{}", self.version),
+            none => *none = Some(self.version.clone()),
         }
     }
 
-    pub fn finish(self) -> Vec<Remark> {
+    pub fn finish(self) -> Vec<Diagnostic> {
         self.list
     }
 
     fn push(&mut self, origin: &Origin, path: Path, text: String) {
-        self.list.push(Remark { origin: origin.clone(), crd: self.crd.clone(), versions: Vec::new(), path, text });
-    }
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { origin, crd, versions, path, text } = self;
-        let origin = if origin.is_known() { format!("{origin}: ") } else { String::new() };
-        let node = if versions.is_empty() { String::new() } else { format!(" {} {path}", versions.join(",")) };
-        f.write_str(&printable(&format!("{origin}{crd}{node}: {text}")))
+        let subject = Subject { path: Some(path), ..Subject::named(&self.crd) };
+        self.list.push(Diagnostic { subject, ..Diagnostic::warning(origin.clone(), printable(&text)) });
     }
 }

@@ -6,14 +6,14 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Sink;
 use crate::prose::code;
-use crate::{Data, Error, Node, Note, Origin, Result, limits};
+use crate::{Data, Diagnostic, Error, Node, Origin, Result, limits};
 
 /// A stream may repeat one slip in every object.
 const MOST_NOTES: usize = 20;
 
 pub(super) struct Tree<'a> {
     file: &'a Arc<str>,
-    notes: &'a mut Vec<Note>,
+    notes: &'a mut Vec<Diagnostic>,
     sink: Sink<'a>,
     /// The values of the current object so far.
     values: usize,
@@ -30,7 +30,7 @@ pub(super) struct Entries {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(file: &'a Arc<str>, notes: &'a mut Vec<Note>, sink: Sink<'a>) -> Self {
+    pub fn new(file: &'a Arc<str>, notes: &'a mut Vec<Diagnostic>, sink: Sink<'a>) -> Self {
         Self { file, notes, sink, values: 0, is_list: false }
     }
 
@@ -69,7 +69,7 @@ impl<'a> Tree<'a> {
                 let hint = if key == "kind" { ". Is a `---` missing between two objects?" } else { "" };
                 let (key, line) = (code(&key), earlier.line);
                 let text = format!("the key {key} repeats line {line}; as in kubectl, the last one wins{hint}");
-                self.notes.push(Note::new(self.origin(node.line), text));
+                self.notes.push(Diagnostic::note(self.origin(node.line), text));
             }
             *earlier = node;
         }

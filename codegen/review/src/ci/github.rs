@@ -1,24 +1,26 @@
 //! GitHub Actions workflow commands.
 
 use crdsmith_model::prose::printable;
+use crdsmith_model::{Diagnostic, Level};
 
-use super::{Annotation, Level};
+use super::{file, message};
 
 /// One line for each annotation.
-pub fn github(annotations: &[Annotation]) -> String {
+pub fn github(annotations: &[Diagnostic]) -> String {
     annotations.iter().map(command).collect()
 }
 
-fn command(annotation: &Annotation) -> String {
+fn command(annotation: &Diagnostic) -> String {
     let level = match annotation.level {
-        Level::Error => "error",
+        Level::Error | Level::Unchecked => "error",
         Level::Warning => "warning",
         Level::Note => "notice",
     };
-    let file = annotation.file().map(|file| format!("file={},", property(&file))).unwrap_or_default();
+    let file = file(&annotation.origin).map(|file| format!("file={},", property(&file))).unwrap_or_default();
     let line = annotation.origin.line().map(|line| format!("line={line},")).unwrap_or_default();
-    let title = property(&format!("{} ({})", annotation.title, annotation.rule));
-    let message: Vec<_> = annotation.message.lines().map(data).collect();
+    let rule = annotation.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
+    let title = property(&format!("{}{rule}", annotation.subject));
+    let message: Vec<_> = message(annotation).lines().map(data).collect();
     format!("::{level} {file}{line}title={title}::{}\n", message.join("%0A"))
 }
 
@@ -32,20 +34,25 @@ fn property(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crdsmith_model::Origin;
+    use crdsmith_model::{Origin, Subject};
 
     use super::*;
 
-    fn annotation(title: &str, message: &str, origin: Origin) -> Annotation {
-        Annotation { rule: "rule", level: Level::Error, title: title.into(), message: message.into(), origin }
+    fn annotation(title: &str, message: &str, origin: Origin) -> Diagnostic {
+        Diagnostic {
+            rule: Some("rule"),
+            subject: Subject::named(title),
+            ..Diagnostic::new(Level::Error, origin, message)
+        }
     }
 
     #[test]
     fn text_cannot_end_a_command_or_start_one() {
-        let hostile = annotation("a::b,line=9\n", "100%\n::stop-commands::x\r\u{1b}", Origin::in_file("./a,b.yaml", 3));
+        let hostile =
+            annotation("a::b,line=9\nc", "100%\n::stop-commands::x\r\u{1b}", Origin::in_file("./a,b.yaml", 3));
         assert_eq!(
             github(&[hostile]),
-            "::error file=a%2Cb.yaml,line=3,title=a%3A%3Ab%2Cline=9\\n (rule)::100%25%0A::stop-commands::x\\r\\u{1b}\n"
+            "::error file=a%2Cb.yaml,line=3,title=a%3A%3Ab%2Cline=9\\nc (rule)::100%25%0A::stop-commands::x\\r\\u{1b}\n"
         );
     }
 

@@ -1,39 +1,24 @@
-//! Findings in the forms that CI systems show beside the code: GitHub workflow commands and SARIF.
+//! Diagnostics in the forms that CI systems show beside the code: GitHub workflow commands and SARIF.
+//!
+//! The subject is the title. The writers escape all text.
 
 mod github;
 mod sarif;
-mod sarif_stream;
 
-use crdsmith_model::Origin;
+use crdsmith_model::{Diagnostic, Origin};
 pub use github::github;
-pub use sarif::{RuleText, result as sarif_result, sarif};
-pub use sarif_stream::{SARIF_OPENING, sarif_closing};
+pub use sarif::{sarif, sarif_envelope, sarif_result};
 
-/// One finding at one place. The writers escape all of its text.
-#[derive(Clone, Debug)]
-pub struct Annotation {
-    pub rule: &'static str,
-    pub level: Level,
-    /// One line, such as the object and field.
-    pub title: String,
-    /// May have several lines.
-    pub message: String,
-    pub origin: Origin,
+/// The file as CI systems match it against the checkout: relative where it can be, with forward slashes.
+fn file(origin: &Origin) -> Option<String> {
+    let file = std::path::Path::new(origin.file()?);
+    let checkout = std::env::current_dir().unwrap_or_default();
+    let relative = file.strip_prefix(&checkout).or_else(|_| file.strip_prefix(".")).unwrap_or(file);
+    Some(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    Error,
-    Warning,
-    Note,
-}
-
-impl Annotation {
-    /// The file as CI systems match it against the checkout: relative where it can be, with forward slashes.
-    fn file(&self) -> Option<String> {
-        let file = std::path::Path::new(self.origin.file()?);
-        let checkout = std::env::current_dir().unwrap_or_default();
-        let relative = file.strip_prefix(&checkout).or_else(|_| file.strip_prefix(".")).unwrap_or(file);
-        Some(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-    }
+/// It may have several lines.
+fn message(annotation: &Diagnostic) -> String {
+    let help = annotation.remedy.as_ref().map(|remedy| format!("\nhelp: {remedy}"));
+    format!("{}{}", annotation.message, help.unwrap_or_default())
 }

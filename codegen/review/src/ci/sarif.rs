@@ -2,54 +2,59 @@
 
 use std::collections::BTreeSet;
 
+use crdsmith_model::{Diagnostic, Level};
 use serde_json::{Value, json};
 
-use super::{Annotation, Level};
+use super::{file, message};
+use crate::catalog::{self, Command, Entry};
+use crate::inert;
 
-/// What a log says once about each rule.
-pub struct RuleText {
-    /// One line.
-    pub summary: String,
-    pub help: String,
+/// A log of one run, which describes the rules that occur in it.
+pub fn sarif(annotations: &[Diagnostic], command: Command) -> String {
+    let ids: BTreeSet<_> = annotations.iter().filter_map(|annotation| annotation.rule).collect();
+    let rules = ids.into_iter().flat_map(catalog::find).filter(|entry| entry.command == command);
+    inert::json(&format!("{:#}\n", log(annotations.iter().map(result).collect(), rules)))
 }
 
-/// A log of one run. `describe` is asked once for each rule that occurs.
-pub fn sarif(annotations: &[Annotation], describe: impl Fn(&str) -> RuleText) -> String {
-    let ids: BTreeSet<_> = annotations.iter().map(|annotation| annotation.rule).collect();
-    let rules: Vec<_> = ids.into_iter().map(|id| rule(id, &describe(id))).collect();
-    let log = json!({
+/// What stands before and after the results of a log, for results too many to hold. Commas go between them.
+pub fn sarif_envelope(command: Command) -> (String, String) {
+    const RESULTS: &str = r#""results":["#;
+    let empty = log(Vec::new(), catalog::entries().filter(|entry| entry.command == command)).to_string();
+    let (opening, closing) = empty.split_once(RESULTS).unwrap_or_default();
+    (format!("{opening}{RESULTS}"), closing.to_owned())
+}
+
+pub fn sarif_result(annotation: &Diagnostic) -> String {
+    inert::json(&result(annotation).to_string())
+}
+
+fn log(results: Vec<Value>, rules: impl Iterator<Item = Entry>) -> Value {
+    let rule = |entry: Entry| {
+        let help = json!({"text": format!("{} {}", entry.effect.unwrap_or(entry.title), entry.remedy)});
+        json!({"id": entry.id, "shortDescription": {"text": entry.title}, "fullDescription": help, "help": help})
+    };
+    let driver =
+        json!({"name": "crdsmith", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(rules.map(rule))});
+    json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {"name": "crdsmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
-            "results": annotations.iter().map(result).collect::<Vec<_>>(),
-        }],
-    });
-    format!("{log:#}\n")
-}
-
-pub(super) fn rule(id: &str, text: &RuleText) -> Value {
-    json!({
-        "id": id,
-        "shortDescription": {"text": text.summary},
-        "fullDescription": {"text": text.help},
-        "help": {"text": text.help},
+        "runs": [{"tool": {"driver": driver}, "results": results}],
     })
 }
 
-pub fn result(annotation: &Annotation) -> Value {
+fn result(annotation: &Diagnostic) -> Value {
     let level = match annotation.level {
-        Level::Error => "error",
+        Level::Error | Level::Unchecked => "error",
         Level::Warning => "warning",
         Level::Note => "note",
     };
-    let text = plain_text(&format!("{}: {}", annotation.title, annotation.message));
+    let text = plain_text(&format!("{}: {}", annotation.subject, message(annotation)));
     let locations: Vec<_> = location(annotation).into_iter().collect();
     json!({"ruleId": annotation.rule, "level": level, "message": {"text": text}, "locations": locations})
 }
 
-fn location(annotation: &Annotation) -> Option<Value> {
-    let mut physical = json!({"artifactLocation": {"uri": uri(&annotation.file()?)}});
+fn location(annotation: &Diagnostic) -> Option<Value> {
+    let mut physical = json!({"artifactLocation": {"uri": uri(&file(&annotation.origin)?)}});
     if let Some(line) = annotation.origin.line() {
         physical["region"] = json!({"startLine": line});
     }
@@ -79,21 +84,15 @@ fn uri(file: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crdsmith_model::Origin;
+    use crdsmith_model::{Origin, Subject};
 
     use super::*;
 
     #[test]
     fn text_stays_text_and_files_become_uris() {
-        let annotation = Annotation {
-            rule: "rule",
-            level: Level::Warning,
-            title: "a[*]".into(),
-            message: "[click](https://example.com) {0}".into(),
-            origin: Origin::in_file("my crds/ä#1.yaml", 7),
-        };
-        let describe = |id: &str| RuleText { summary: id.to_uppercase(), help: String::new() };
-        let log: Value = serde_json::from_str(&sarif(&[annotation.clone(), annotation], describe)).unwrap();
+        let warning = Diagnostic::warning(Origin::in_file("my crds/ä#1.yaml", 7), "[click](https://example.com) {0}");
+        let annotation = Diagnostic { rule: Some("unchecked"), subject: Subject::named("a[*]"), ..warning };
+        let log: Value = serde_json::from_str(&sarif(&[annotation.clone(), annotation], Command::Check)).unwrap();
 
         let run = &log["runs"][0];
         assert_eq!(run["tool"]["driver"]["rules"].as_array().unwrap().len(), 1);

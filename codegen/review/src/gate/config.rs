@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crdsmith_diff::{Rule, Verdict};
-use crdsmith_model::prose::{closest, code};
-use crdsmith_model::{Error, Result};
+use crdsmith_model::Result;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::waiver::Waiver;
+use crate::catalog::{self, Command};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "settings such as `fail-on: breaking`")]
@@ -82,19 +82,11 @@ impl Threshold {
     }
 }
 
-/// The rule that a user has named.
-pub fn parse_rule(id: &str) -> Result<Rule> {
-    Rule::parse(id).ok_or_else(|| {
-        let guess = closest(id, Rule::ALL.iter().map(|rule| rule.id()));
-        let guess = guess.map(|guess| format!("did you mean `{guess}`? ")).unwrap_or_default();
-        Error::new(format!("there is no rule {}", code(id)))
-            .remedy(format!("{guess}`crdsmith explain` lists the rules"))
-    })
-}
-
 impl<'de> Deserialize<'de> for RuleId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        parse_text(deserializer, |id| parse_rule(id).map(|rule| Self(rule.id())))
+        parse_text(deserializer, |id| {
+            Rule::parse(id).map(|rule| Self(rule.id())).ok_or_else(|| catalog::unknown(id, &[Command::Diff]))
+        })
     }
 }
 

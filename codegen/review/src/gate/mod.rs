@@ -8,6 +8,6 @@ mod file;
 mod path_pattern;
 mod waiver;
 
-pub use config::{Config, Threshold, parse_rule};
+pub use config::{Config, Threshold};
 pub use decide::{Decision, Relief, Ruling};
 pub use waiver::Waiver;

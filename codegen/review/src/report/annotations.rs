@@ -2,19 +2,19 @@
 
 use std::collections::HashSet;
 
-use crdsmith_diff::{Rule, Verdict};
-use crdsmith_model::Origin;
+use crdsmith_diff::Verdict;
+use crdsmith_model::{Diagnostic, Level, Origin, Subject};
 
 use super::content::{Entry, Length, Report, address, origin};
+use super::findings::Findings;
 use super::headline::SCOPE;
-use super::review::Review;
 use super::witness::exhibits;
-use crate::ci::{self, Annotation, Level, RuleText};
+use crate::catalog::Command;
 use crate::gate::Ruling;
-use crate::inert;
+use crate::{ci, inert};
 
 /// Workflow commands, and then the verdict for whoever reads the log.
-pub fn github(review: &Review) -> String {
+pub fn github(review: &Findings) -> String {
     let report = review.report(Length::Brief);
     let verdict = format!("Verdict: {}. {SCOPE}", report.verdict());
     let ending = [verdict, report.tally()].into_iter().chain(report.gate.clone()).map(|line| inert::line(&line) + "\n");
@@ -22,27 +22,21 @@ pub fn github(review: &Review) -> String {
     ci::github(&all) + &ending.collect::<String>()
 }
 
-pub fn sarif(review: &Review) -> String {
-    let describe = |id: &str| {
-        let rule = Rule::parse(id);
-        let help = rule.map(|rule| format!("{} {}", rule.effect(), rule.remedy()));
-        RuleText { summary: rule.map_or(id, |rule| rule.title()).to_owned(), help: help.unwrap_or_default() }
-    };
-    inert::json(&ci::sarif(&annotations(review, &review.report(Length::Brief)), describe))
+pub fn sarif(review: &Findings) -> String {
+    ci::sarif(&annotations(review, &review.report(Length::Brief)), Command::Diff)
 }
 
 /// A warning about the whole run has no place.
-fn warning(text: &str) -> Annotation {
-    let (title, message) = ("crdsmith diff".to_owned(), text.to_owned());
-    Annotation { rule: "warning", level: Level::Warning, title, message, origin: Origin::Unknown }
+fn warning(text: &str) -> Diagnostic {
+    Diagnostic { subject: Subject::named("crdsmith diff"), ..Diagnostic::warning(Origin::Unknown, text) }
 }
 
-fn annotations(review: &Review, report: &Report) -> Vec<Annotation> {
+fn annotations(review: &Findings, report: &Report) -> Vec<Diagnostic> {
     report.entries.iter().zip(&review.decision.rulings).flat_map(|(entry, ruling)| annotate(entry, ruling)).collect()
 }
 
 /// Once in each file that has the change, and only where it fails if it does.
-fn annotate(entry: &Entry, ruling: &Ruling) -> Vec<Annotation> {
+fn annotate(entry: &Entry, ruling: &Ruling) -> Vec<Diagnostic> {
     let change = entry.change;
     let level = match (ruling.failing.is_empty(), ruling.level) {
         (false, _) => Level::Error,
@@ -53,10 +47,11 @@ fn annotate(entry: &Entry, ruling: &Ruling) -> Vec<Annotation> {
     let places = change.places.iter().enumerate().filter(|(index, _)| is_concerned(index)).map(|(_, place)| place);
     let mut files = HashSet::new();
     let firsts = places.filter(|place| files.insert(origin(place).file())).enumerate();
-    let annotation = |(number, place)| Annotation {
-        rule: change.rule.id(),
+    let annotation = |(number, place)| Diagnostic {
+        rule: Some(change.rule.id()),
+        remedy: None,
         level,
-        title: format!("{}: {}", change.verdict, address(place)),
+        subject: Subject::named(format!("{}: {}", change.verdict, address(place))),
         message: if number == 0 { message(entry) } else { entry.sentence() },
         origin: origin(place).clone(),
     };

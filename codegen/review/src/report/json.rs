@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::content::origin;
+use super::findings::Findings;
 use super::headline;
-use super::review::Review;
 use crate::gate::{Relief, Ruling, Waiver};
 use crate::inert;
 use crate::other_kinds::ObjectChange;
@@ -83,8 +83,8 @@ struct RulingRecord<'a> {
     suggested_waivers: &'a [Waiver],
 }
 
-pub fn json(review: &Review) -> String {
-    let Review { sides: [old, new], diff, decision, replay, objects, warnings } = *review;
+pub fn json(review: &Findings) -> String {
+    let Findings { sides: [old, new], diff, decision, replay, objects, warnings } = *review;
     let changes = diff.changes.iter().zip(&decision.rulings).enumerate();
     let impact = |index: usize| replay.and_then(|replay| replay.changes.get(index));
     let document = Document {

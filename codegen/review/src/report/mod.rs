@@ -10,17 +10,17 @@ mod wrap;
 
 mod annotations;
 mod dyff;
+mod findings;
 mod html;
 mod json;
 mod markdown;
-mod review;
 
 pub use annotations::{github, sarif};
 pub use content::Length;
 pub use dyff::dyff;
+pub use findings::Findings;
 pub use html::html;
 pub use json::json;
 pub use markdown::markdown;
-pub use review::Review;
-pub use text::{Tone, plain, text};
+pub use text::{Paint, Tone, plain, text};
 pub use wrap::wrap;

@@ -26,14 +26,14 @@ pub enum Tone {
 }
 
 /// Gives one line its style.
-type Paint = fn(Tone, &str) -> String;
+pub type Paint = fn(Tone, &str) -> String;
 
 /// The report of a bare diff, without colours or a gate.
 pub fn plain(diff: &Diff, length: Length) -> String {
     Page::write(&Report::of(diff), length, |_, text| text.to_owned())
 }
 
-pub fn text(review: &super::Review, length: Length, paint: Paint) -> String {
+pub fn text(review: &super::Findings, length: Length, paint: Paint) -> String {
     Page::write(&review.report(length), length, paint)
 }
 

@@ -6,19 +6,19 @@ use crdsmith_model::prose::code;
 use crdsmith_model::{Document, Error, Node, Origin, Result};
 use serde_json::Value;
 
-use super::{Note, Sink, program};
+use super::{Diagnostic, Sink, program};
 
 pub(super) const CRDS: &str = "customresourcedefinitions.v1.apiextensions.k8s.io";
 const PAGE: usize = 500;
 
-pub(super) fn list(context: Option<&str>, kinds: &[String], notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+pub(super) fn list(context: Option<&str>, kinds: &[String], notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
     let file: Arc<str> = format!("cluster:{}", context.unwrap_or_default()).into();
     for kind in kinds {
         let mut token = String::new();
         loop {
             let Some(mut page) = page(context, kind, &token)? else {
                 let text = format!("the cluster does not serve {}, so none was read", code(kind));
-                notes.push(Note::new(Origin::in_file(file.clone(), 0), text));
+                notes.push(Diagnostic::note(Origin::in_file(file.clone(), 0), text));
                 break;
             };
             for item in take_items(&mut page) {

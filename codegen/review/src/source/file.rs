@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crdsmith_model::{Document, Error, Node, Origin, Result, limits, yaml};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Note, Sink, chart, paste, template};
+use super::{Diagnostic, Sink, chart, paste, template};
 
 /// A file of resources past this size is parsed as it arrives, and so is not repaired.
 const STREAM_FROM: usize = 1 << 20;
@@ -29,7 +29,7 @@ impl File {
         Self { name: name.into(), in_folder: false, chart: None }
     }
 
-    pub fn read(&self, bytes: impl Read, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    pub fn read(&self, bytes: impl Read, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let most = if reading == Reading::Whole { limits::FILE_BYTES } else { STREAM_FROM };
         let mut head = Vec::new();
@@ -45,7 +45,7 @@ impl File {
         yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink))
     }
 
-    fn parse(&self, text: &str, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    fn parse(&self, text: &str, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let mut charts = chart::Comments::of(text);
         for root in self.roots(text, reading, notes)? {
             let chart = charts.at(root.line);
@@ -74,7 +74,7 @@ impl File {
     }
 
     /// Only text that does not read as manifests is repaired.
-    fn roots(&self, text: &str, reading: Reading, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+    fn roots(&self, text: &str, reading: Reading, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>> {
         let parse = |text: &str| {
             let mut found = Vec::new();
             yaml::parse(text, &self.name, &mut found).map(|roots| (roots, found))
@@ -110,7 +110,7 @@ impl File {
         }
     }
 
-    fn template(&self, text: &str, reading: Reading, notes: &mut Vec<Note>) -> Result<Vec<Node>> {
+    fn template(&self, text: &str, reading: Reading, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>> {
         // Among resources, stray braces outside a chart are a fault of the file.
         let is_in_chart = self.name.split(['/', '\\']).any(|folder| folder == "templates");
         let may_skip = self.in_folder && (reading == Reading::Whole || is_in_chart);
@@ -138,8 +138,8 @@ impl File {
         sink(Document { file: self.name.clone(), root, chart: chart.map(str::to_owned).or_else(|| self.chart.clone()) })
     }
 
-    fn note(&self, text: impl Into<String>) -> Note {
-        Note::new(Origin::in_file(self.name.clone(), 0), text)
+    fn note(&self, text: impl Into<String>) -> Diagnostic {
+        Diagnostic::note(Origin::in_file(self.name.clone(), 0), text)
     }
 
     fn fault(&self, line: u32, cause: &str, remedy: &str) -> Error {

@@ -8,9 +8,9 @@ use crdsmith_model::{Error, Origin, Result};
 use walkdir::{DirEntry, WalkDir};
 
 use super::file::{self, File, Reading};
-use super::{Note, Sink, chart};
+use super::{Diagnostic, Sink, chart};
 
-pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
     if !root.is_dir() {
         return read_file(root, false, reading, notes, sink);
     }
@@ -33,7 +33,7 @@ pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Note>, sink: S
                     return Err(Error::io("read it", &path, error));
                 }
                 let origin = Origin::in_file(path.display().to_string(), 0);
-                notes.push(Note::new(origin, "skipped a link that loops or leads nowhere"));
+                notes.push(Diagnostic::note(origin, "skipped a link that loops or leads nowhere"));
             }
         }
     }
@@ -44,7 +44,7 @@ fn is_wanted(path: &Path) -> bool {
     path.file_name().is_some_and(|name| file::is_wanted(&name.to_string_lossy()))
 }
 
-fn read_file(path: &Path, in_folder: bool, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+fn read_file(path: &Path, in_folder: bool, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
     let bytes = fs::File::open(path).map_err(|error| Error::io("read it", path, &error))?;
     let absolute = std::path::absolute(path).unwrap_or_default();
     let chart = chart::holding(&absolute, Path::exists).map(chart::name);

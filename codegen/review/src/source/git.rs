@@ -6,7 +6,7 @@ use crdsmith_model::prose::code;
 use crdsmith_model::{Error, Origin, Result};
 
 use super::file::{self, File, Reading};
-use super::{Note, Sink, chart, program};
+use super::{Diagnostic, Sink, chart, program};
 
 pub(super) struct Revision<'a> {
     reference: &'a str,
@@ -41,7 +41,7 @@ impl<'a> Revision<'a> {
         Ok(matches!(self.locate(path)?.1, Object::Missing))
     }
 
-    pub fn read(&self, path: &str, reading: Reading, notes: &mut Vec<Note>, sink: Sink) -> Result<()> {
+    pub fn read(&self, path: &str, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let (path, object) = self.locate(path)?;
         let (in_folder, files) = match object {
             Object::Folder { id } => (true, self.files(&path, &id)?),
@@ -52,8 +52,10 @@ impl<'a> Revision<'a> {
             let name = format!("git:{}:{}", self.reference, path.trim_start_matches("./"));
             let Object::File(bytes) = object else {
                 if in_folder && !file::is_wanted(path.rsplit('/').next().unwrap_or_default()) {
-                    notes
-                        .push(Note::new(Origin::in_file(name, 0), "skipped a submodule or a link that is no manifest"));
+                    notes.push(Diagnostic::note(
+                        Origin::in_file(name, 0),
+                        "skipped a submodule or a link that is no manifest",
+                    ));
                     continue;
                 }
                 let error = Error::new("the commit has no such file or folder").at(&Origin::in_file(name, 0));

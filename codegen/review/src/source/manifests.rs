@@ -6,8 +6,7 @@ use std::collections::btree_map::Entry;
 use crdsmith_model::prose::{code, count};
 use crdsmith_model::{Definition, Document, Error, Origin, Result};
 
-use super::file::File;
-use super::{Note, Source};
+use super::{Diagnostic, Source};
 
 /// One release, in the order of its files.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +15,7 @@ pub struct Manifests {
     pub others: Vec<Document>,
     /// For each CRD from a chart's `crds/` folder, by name, that chart.
     pub charts: BTreeMap<String, String>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
 }
 
 impl Source {
@@ -29,7 +28,7 @@ impl Source {
 }
 
 impl Manifests {
-    pub fn from_documents(documents: Vec<Document>, notes: Vec<Note>) -> Result<Self> {
+    pub fn from_documents(documents: Vec<Document>, notes: Vec<Diagnostic>) -> Result<Self> {
         let mut manifests = Self { notes, ..Self::default() };
         for mut document in documents {
             if document.is_crd() {
@@ -58,7 +57,7 @@ impl Manifests {
 }
 
 /// The CRDs of all `sources`, each of which must have some.
-pub fn crds(sources: &[Source], notes: &mut Vec<Note>) -> Result<Vec<Definition>> {
+pub fn crds(sources: &[Source], notes: &mut Vec<Diagnostic>) -> Result<Vec<Definition>> {
     let mut crds = Vec::new();
     for source in sources {
         let mut manifests = source.manifests()?;
@@ -89,14 +88,4 @@ fn distinct(crds: Vec<Definition>) -> Result<Vec<Definition>> {
         }
     }
     Ok(distinct)
-}
-
-/// The CRDs in a text, read as a file is.
-pub fn parse(text: &str, notes: &mut Vec<Note>) -> Result<Vec<Definition>> {
-    let (file, mut documents) = (File::named("<text>"), Vec::new());
-    file.read(text.as_bytes(), super::file::Reading::Whole, notes, &mut |document| {
-        documents.push(document);
-        Ok(())
-    })?;
-    Ok(Manifests::from_documents(documents, Vec::new())?.require_crds(&Origin::in_file(file.name, 0))?.crds)
 }

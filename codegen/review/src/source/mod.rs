@@ -1,5 +1,6 @@
 //! Manifests from files, folders, pipes, git and clusters.
 
+mod address;
 mod chart;
 mod cluster;
 mod file;
@@ -8,13 +9,11 @@ mod git;
 mod manifests;
 mod paste;
 mod program;
-mod source;
 mod template;
 
-pub use crdsmith_model::Note;
-use crdsmith_model::{Document, Result};
-pub use manifests::{Manifests, crds, parse};
-pub use source::Source;
+pub use address::{Source, refuse_second_stdin};
+use crdsmith_model::{Diagnostic, Document, Result};
+pub use manifests::{Manifests, crds};
 
 /// Takes each object as soon as it is read.
 type Sink<'a> = &'a mut dyn FnMut(Document) -> Result<()>;

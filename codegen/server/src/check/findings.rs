@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use crdsmith_model::prose::printable;
-use crdsmith_model::{Origin, Path};
+use crdsmith_model::{Diagnostic, Level, Origin, Path, Subject};
 
-use super::{Problem, Rule, Severity};
+use super::Rule;
 
 /// A key of the CRD, and where it was written.
 #[derive(Clone, Debug, Default)]
@@ -37,12 +37,12 @@ impl Spot {
 
 pub(super) struct Findings<'a> {
     object: &'a str,
-    problems: Vec<Problem>,
+    problems: Vec<Diagnostic>,
     errors: usize,
 }
 
 /// The problem that was just reported.
-pub(super) struct Reported<'a>(Option<&'a mut Problem>);
+pub(super) struct Reported<'a>(Option<&'a mut Diagnostic>);
 
 impl Reported<'_> {
     pub fn help(self, remedy: impl Into<String>) {
@@ -63,9 +63,10 @@ impl<'a> Findings<'a> {
 
     pub fn report(&mut self, rule: Rule, spot: Spot, message: impl Into<String>) -> Reported<'_> {
         let Spot { field, origin, version, path } = spot;
-        let (object, message) = (self.object.to_owned(), printable(&message.into()).into_owned());
-        self.errors += usize::from(rule.severity() == Severity::Error);
-        self.problems.push(Problem { rule, object, field, message, remedy: None, origin, version, path });
+        let subject = Subject { object: self.object.to_owned(), version, path, field };
+        self.errors += usize::from(rule.level() == Level::Error);
+        let problem = Diagnostic::new(rule.level(), origin, printable(&message.into()));
+        self.problems.push(Diagnostic { rule: Some(rule.id()), subject, ..problem });
         Reported(self.problems.last_mut())
     }
 
@@ -74,13 +75,13 @@ impl<'a> Findings<'a> {
     }
 
     /// Errors first, then by line. A Rust field that many places share is one mistake, and is reported once.
-    pub fn finish(mut self) -> Vec<Problem> {
+    pub fn finish(mut self) -> Vec<Diagnostic> {
         let mut seen = HashSet::new();
         self.problems.retain(|problem| match problem.origin.rust() {
-            Some(rust) if problem.path.is_some() => seen.insert((rust.clone(), problem.message.clone())),
+            Some(rust) if problem.subject.path.is_some() => seen.insert((rust.clone(), problem.message.clone())),
             _ => true,
         });
-        self.problems.sort_by_key(|problem| (!problem.is_error(), problem.line()));
+        self.problems.sort_by_key(|problem| (!problem.is_error(), problem.origin.line()));
         self.problems
     }
 }

@@ -8,20 +8,18 @@ mod json_path;
 mod keywords;
 mod metadata;
 mod names;
-mod problem;
 mod rule;
 mod schema;
 mod size;
 mod versions;
 
-use crdsmith_model::{Definition, Spec};
-pub use problem::{Problem, Severity};
+use crdsmith_model::{Definition, Diagnostic, Spec};
 pub use rule::Rule;
 
 use self::findings::{Findings, Spot};
 
 /// Everything that the server would refuse in a new CRD, then warnings of what it accepts but bites later.
-pub fn check(definition: &Definition) -> Vec<Problem> {
+pub fn check(definition: &Definition) -> Vec<Diagnostic> {
     let Definition { origin, legacy, metadata: _, spec, status, extras } = definition;
     let mut findings = Findings::new(definition.name());
     let root = Spot::default().at(origin);

@@ -1,64 +1,60 @@
 //! The kinds of problem, each with a stable id.
 
-use super::problem::Severity;
-
-macro_rules! rules {
-    ($($rule:ident $id:literal $severity:ident $summary:literal)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum Rule { $($rule),+ }
-
-        impl Rule {
-            pub const ALL: &[Self] = &[$(Self::$rule),+];
-
-            pub fn id(self) -> &'static str {
-                match self { $(Self::$rule => $id),+ }
-            }
-
-            pub fn severity(self) -> Severity {
-                match self { $(Self::$rule => Severity::$severity),+ }
-            }
-
-            /// One sentence that says what the rule asks for.
-            pub fn summary(self) -> &'static str {
-                match self { $(Self::$rule => $summary),+ }
-            }
-        }
-    };
-}
-
-rules! {
+crate::rule::rules! {
     ApiVersion "api-version" Error "The CRD is written as `apiextensions.k8s.io/v1`."
+        "Run `crdsmith convert --to v1`."
     ValueType "value-type" Error "Every key has a value of the type that the server reads there."
+        "Correct the value. A number or a word such as `on` that is meant as text needs quotes."
     Metadata "metadata" Error "The name is `PLURAL.GROUP`, and labels, annotations, finalizers and owners are well-formed."
+        "Correct the key that the message names."
     Approval "approval" Error "A group under `k8s.io` or `kubernetes.io` has the approval annotation."
+        "Add the `api-approved.kubernetes.io` annotation, or use a group under a domain of your own."
     Names "names" Error "The group, scope, kind and resource names are given and well-formed."
+        "Use lower-case DNS labels for resource names, and a group with a dot in it."
     Versions "versions" Error "Versions have distinct names and a schema each, and exactly one is stored."
+        "Give each version a schema and a name of its own, and set `storage: true` on one."
     Conversion "conversion" Error "A webhook is configured, in full, exactly when the strategy is `Webhook`."
+        "Give the webhook a `clientConfig` and `conversionReviewVersions`, or remove it."
     Column "column" Error "A printer column has a name, a known type and format, and a path."
+        "Correct the column, or remove it."
     Scale "scale" Error "The scale subresource reads its replicas from `.spec` and `.status`."
+        "Point `specReplicasPath` into `.spec` and `statusReplicasPath` into `.status`."
     SelectableField "selectable-field" Error "At most eight distinct string, integer or boolean fields are selectable."
+        "Name a declared scalar field outside `metadata`, and each one once."
     Structural "structural" Error "Every node has one type, and `allOf`, `anyOf`, `oneOf` and `not` only constrain values."
+        "Declare each field, with its `type`, outside the branches, and keep only constraints within them."
     UnsupportedKeyword "unsupported-keyword" Error "The schema uses only the part of JSON Schema that CRDs have."
+        "Write references out, and say the rest with a list type or a CEL rule."
     ResourceRoot "resource-root" Error "The root and embedded resources are objects that leave their metadata to the server."
+        "Use `type: object`. In the root's `metadata`, constrain only `name` and `generateName`."
     ListType "list-type" Error "List and map types fit their nodes, and list keys are always present."
+        "Make each key of a map list a scalar field that is required or has a default."
     Pattern "pattern" Error "A pattern is valid in Go's RE2 dialect."
+        "RE2 has no lookaround and no backreferences. Use `not` or a CEL rule for those."
     Default "default" Error "A default has no unknown fields and passes its own schema and rules."
+        "Correct the default, or the constraint that refuses it."
     CelEntry "cel-rule" Error "A rule's text, message, reason and field path are well-formed."
+        "Correct the key of the rule that the message names."
     CelCompile "cel-compile" Error "Rules and message expressions parse and type-check against the schema."
+        "Correct the expression. It can read only the fields that the schema declares."
     CelOldSelf "cel-old-self" Error "`oldSelf` is used only where the server can pair old and new values."
+        "Move the rule above the list, or make that list a map list."
     CelCost "cel-cost" Error "The estimated cost of each rule, and of all rules of a schema, is within the budget."
+        "Bound what the rule reads, and every list and map above it, with `maxLength`, `maxItems` and `maxProperties`."
     RequestSize "request-size" Error "The CRD fits in one request of 3 MiB."
+        "Shorten descriptions, drop old versions, or leave large embedded types without a schema."
     Limit "limit" Error "Every pattern is small enough for crdsmith to judge."
+        "Use smaller repetition counts, and bound the length with `maxLength`."
     UnknownKeyword "unknown-keyword" Warning "Every key is one that the server knows."
+        "Correct the spelling or remove the key. The server drops it."
     UnknownFormat "unknown-format" Warning "Every format is one that the server knows."
+        "Use a known format or a `pattern`. The server tests nothing for this one."
     DanglingPath "dangling-path" Warning "The paths of columns and of the scale subresource lead to fields."
+        "Correct the path, or declare the field."
     ApplySize "apply-size" Warning "The CRD fits in the 256 KiB annotation of client-side `kubectl apply`."
+        "Install it with `kubectl apply --server-side`, or make it smaller."
     StorageSize "storage-size" Warning "The CRD fits in etcd's default limit of 1.5 MiB."
+        "Shorten descriptions, drop old versions, or leave large embedded types without a schema."
     Unchecked "unchecked" Warning "crdsmith could judge everything in the CRD."
-}
-
-impl Rule {
-    pub fn parse(id: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|rule| rule.id() == id)
-    }
+        "Try the CRD on a server, with `kubectl apply --dry-run=server`."
 }

@@ -3,12 +3,14 @@
 use std::mem;
 
 use anstyle::AnsiColor;
-use crdsmith_review::ci::{self, Annotation, Level, RuleText};
-use crdsmith_review::inert;
+use crdsmith_model::{Diagnostic, Level, Subject};
+use crdsmith_review::catalog::Command;
+use crdsmith_review::{ci, inert};
+use crdsmith_server::validate::Rule;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::report::{Remark, Report, Severity, Topic};
+use super::report::Report;
 use super::summary::Summary;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -56,7 +58,7 @@ struct JsonResource<'a> {
 
 #[derive(Serialize)]
 struct JsonRemark<'a> {
-    rule: &'static str,
+    rule: Option<&'static str>,
     field: &'a str,
     message: &'a str,
     file: Option<&'a str>,
@@ -71,18 +73,17 @@ impl Style {
             Format::Text => remarks.map(|remark| self.line(report, remark)).collect(),
             Format::Json => vec![inert::json(&json(report))],
             Format::Github => annotations.map(|annotation| ci::github(&[annotation])).collect(),
-            Format::Sarif => {
-                annotations.map(|annotation| inert::json(&ci::sarif_result(&annotation).to_string())).collect()
-            }
+            Format::Sarif => annotations.map(|annotation| ci::sarif_result(&annotation)).collect(),
         }
     }
 
-    fn line(self, report: &Report, remark: &Remark) -> String {
-        let (label, colour) = match remark.severity {
-            Severity::Error => ("error", AnsiColor::Red),
-            Severity::Unchecked => ("unchecked", AnsiColor::Magenta),
-            Severity::Warning => ("warning", AnsiColor::Yellow),
-            Severity::Note => ("note", AnsiColor::Cyan),
+    fn line(self, report: &Report, remark: &Diagnostic) -> String {
+        let label = remark.level.as_str();
+        let colour = match remark.level {
+            Level::Error => AnsiColor::Red,
+            Level::Unchecked => AnsiColor::Magenta,
+            Level::Warning => AnsiColor::Yellow,
+            Level::Note => AnsiColor::Cyan,
         };
         let style = if self.is_coloured { colour.on_default().bold() } else { anstyle::Style::new() };
         let (place, text) = (remark.origin.to_string(), format!("{}: {}", report.title(), sentence(remark)));
@@ -98,7 +99,7 @@ impl Printer {
     /// The opening waits for the first entry, so that a run which fails before that prints nothing.
     pub fn join(&mut self, entries: &[String]) -> String {
         let Some(opening) = self.opening().filter(|_| !entries.is_empty()) else { return entries.concat() };
-        format!("{}\n{}", if mem::take(&mut self.is_empty) { opening } else { "," }, entries.join(",\n"))
+        format!("{}\n{}", if mem::take(&mut self.is_empty) { &opening } else { "," }, entries.join(",\n"))
     }
 
     pub fn finish(self, summary: &Summary) -> String {
@@ -106,40 +107,36 @@ impl Printer {
         match self.format {
             Format::Text | Format::Github => format!("{}\n", inert::line(&summary.to_string())),
             Format::Json => format!("{opening}\n],\"summary\":{}}}\n", summary.to_json()),
-            Format::Sarif => {
-                let text = |meaning: &str| RuleText { summary: meaning.to_owned(), help: meaning.to_owned() };
-                let rules = Topic::ALL.map(Topic::rule).map(|(id, meaning)| (id, text(meaning)));
-                format!("{opening}\n{}\n", ci::sarif_closing(&rules))
-            }
+            Format::Sarif => format!("{opening}\n{}\n", ci::sarif_envelope(Command::Validate).1),
         }
     }
 
-    fn opening(&self) -> Option<&'static str> {
+    fn opening(&self) -> Option<String> {
         match self.format {
             Format::Text | Format::Github => None,
-            Format::Json => Some("{\"resources\":["),
-            Format::Sarif => Some(ci::SARIF_OPENING),
+            Format::Json => Some("{\"resources\":[".to_owned()),
+            Format::Sarif => Some(ci::sarif_envelope(Command::Validate).0),
         }
     }
 }
 
-fn sentence(remark: &Remark) -> String {
-    if remark.field.is_empty() { remark.message.clone() } else { format!("{}: {}", remark.field, remark.message) }
+fn sentence(remark: &Diagnostic) -> String {
+    if remark.subject.field.is_empty() {
+        remark.message.clone()
+    } else {
+        format!("{}: {}", remark.subject.field, remark.message)
+    }
 }
 
-fn annotation(report: &Report, remark: &Remark) -> Annotation {
-    let level = match remark.severity {
-        Severity::Error | Severity::Unchecked => Level::Error,
-        Severity::Warning => Level::Warning,
-        Severity::Note => Level::Note,
-    };
-    let (rule, _) = remark.topic.rule();
-    Annotation { rule, level, title: report.title(), message: sentence(remark), origin: remark.origin.clone() }
+fn annotation(report: &Report, remark: &Diagnostic) -> Diagnostic {
+    Diagnostic { subject: Subject::named(report.title()), message: sentence(remark), ..remark.clone() }
 }
 
 fn json(report: &Report) -> String {
-    let remarks = |severity| report.with_severity(severity).map(json_remark).collect();
-    let is_pruned = |remark: &&Remark| matches!(remark.topic, Topic::UnknownField | Topic::LostInStorage);
+    let remarks = |level| report.with_level(level).map(json_remark).collect();
+    let is_pruned = |remark: &&Diagnostic| {
+        [Rule::UnknownField, Rule::LostInStorage].iter().any(|rule| remark.rule == Some(rule.id()))
+    };
     let document = report.document;
     let resource = JsonResource {
         file: &document.file,
@@ -149,17 +146,17 @@ fn json(report: &Report) -> String {
         namespace: document.namespace(),
         name: report.name(),
         update: report.is_update,
-        valid: !report.has(Severity::Error) && !report.has(Severity::Unchecked),
-        errors: remarks(Severity::Error),
-        unchecked: remarks(Severity::Unchecked),
-        warnings: remarks(Severity::Warning),
-        pruned: report.remarks.iter().filter(is_pruned).map(|remark| remark.field.as_str()).collect(),
+        valid: !report.has(Level::Error) && !report.has(Level::Unchecked),
+        errors: remarks(Level::Error),
+        unchecked: remarks(Level::Unchecked),
+        warnings: remarks(Level::Warning),
+        pruned: report.remarks.iter().filter(is_pruned).map(|remark| remark.subject.field.as_str()).collect(),
         stored: &report.stored,
     };
     serde_json::to_string(&resource).expect("strings, numbers and JSON values can always be written")
 }
 
-fn json_remark(remark: &Remark) -> JsonRemark<'_> {
-    let Remark { topic, severity: _, field, message, origin } = remark;
-    JsonRemark { rule: topic.rule().0, field, message, file: origin.file(), line: origin.line() }
+fn json_remark(remark: &Diagnostic) -> JsonRemark<'_> {
+    let Diagnostic { rule, subject, message, origin, .. } = remark;
+    JsonRemark { rule: *rule, field: &subject.field, message, file: origin.file(), line: origin.line() }
 }

@@ -2,15 +2,14 @@
 
 mod format;
 mod judge;
-mod pipeline;
 mod report;
 mod stored;
 mod summary;
 
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{code, count, short_list};
-use crdsmith_model::{Definition, Error, Result};
-use crdsmith_review::source::{self, Note, Source};
+use crdsmith_model::{Definition, Diagnostic, Document, Error, Result, parallel};
+use crdsmith_review::source::{self, Source};
 
 use self::format::{Format, Printer, Style};
 use self::judge::{Pruning, ResourceJudge};
@@ -56,8 +55,8 @@ impl Args {
         outcome
     }
 
-    fn validate(&self, console: &mut Console, notes: &mut Vec<Note>) -> Result<Outcome> {
-        self.refuse_second_stdin()?;
+    fn validate(&self, console: &mut Console, notes: &mut Vec<Diagnostic>) -> Result<Outcome> {
+        source::refuse_second_stdin(self.sources.iter().chain(&self.crds).chain(&self.old))?;
         let crds = source::crds(&self.crds, notes)?;
         let kinds: Vec<_> = crds.iter().filter_map(listed_kind).collect();
         let mut judge = ResourceJudge::new(&crds, if self.strict { Pruning::Error } else { Pruning::Warning });
@@ -67,7 +66,7 @@ impl Args {
 
         let (mut summary, mut printer) = (Summary::default(), Printer::new(self.format));
         let style = Style { format: self.format, is_coloured: console.is_coloured() };
-        pipeline::run(
+        parallel::stream(
             |sink| self.sources.iter().try_for_each(|source| stream(source, &kinds, notes, sink)),
             |documents| {
                 let mut part = Summary::default();
@@ -84,14 +83,6 @@ impl Args {
         self.refuse_idle_run(&summary, &crds, console)?;
         console.print(&printer.finish(&summary));
         Ok(if summary.has_passed() { Outcome::Passed } else { Outcome::Findings })
-    }
-
-    fn refuse_second_stdin(&self) -> Result<()> {
-        let all = self.sources.iter().chain(&self.crds).chain(&self.old);
-        if all.filter(|source| **source == Source::Stdin).count() > 1 {
-            return Err(Error::new("standard input can be read only once").remedy("save it to a file and name that"));
-        }
-        Ok(())
     }
 
     /// A run that judged nothing must not look like one that found nothing wrong.
@@ -117,13 +108,19 @@ impl Args {
     }
 }
 
-fn stream(source: &Source, kinds: &[String], notes: &mut Vec<Note>, sink: pipeline::Sink) -> Result<()> {
+fn stream(
+    source: &Source,
+    kinds: &[String],
+    notes: &mut Vec<Diagnostic>,
+    sink: &mut dyn FnMut(Document),
+) -> Result<()> {
     let mut is_empty = true;
     source.stream(kinds, notes, &mut |document| {
         is_empty = false;
-        sink(document)
+        sink(document);
+        Ok(())
     })?;
-    notes.extend(is_empty.then(|| Note::new(source.origin(), "there is no object here")));
+    notes.extend(is_empty.then(|| Diagnostic::note(source.origin(), "there is no object here")));
     Ok(())
 }
 

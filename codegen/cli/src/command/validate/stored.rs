@@ -1,7 +1,7 @@
 //! The resources of `--old`, found by what identifies a resource.
 
-use crdsmith_model::{Document, Result};
-use crdsmith_review::source::{Note, Source};
+use crdsmith_model::{Diagnostic, Document, Result};
+use crdsmith_review::source::Source;
 use crdsmith_server::validate::Validator;
 use foldhash::HashMap;
 use serde_json::Value;
@@ -15,7 +15,7 @@ pub(super) struct Stored(HashMap<Identity, HashMap<String, Value>>);
 
 impl Stored {
     /// Of two resources with one identity the later counts, as if they had been applied in turn.
-    pub fn read(source: &Source, kinds: &[String], validator: &Validator, notes: &mut Vec<Note>) -> Result<Self> {
+    pub fn read(source: &Source, kinds: &[String], validator: &Validator, notes: &mut Vec<Diagnostic>) -> Result<Self> {
         let mut stored = Self::default();
         source.stream(kinds, notes, &mut |document| {
             let is_known =

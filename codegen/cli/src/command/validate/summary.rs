@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crdsmith_model::prose::{code, count, short_list, shorten};
-use crdsmith_model::{Definition, Document};
+use crdsmith_model::{Definition, Document, Level};
 use serde_json::{Value, json};
 
-use super::report::{Report, Severity};
+use super::report::Report;
 
 /// The kinds that rightly have no group. A CRD may share its kind with one of them.
 const CORE_KINDS: &str = "Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume \
@@ -27,14 +27,14 @@ pub(super) struct Summary {
 
 impl Summary {
     pub fn count(&mut self, report: &Report) {
-        if report.has(Severity::Error) {
+        if report.has(Level::Error) {
             self.invalid += 1;
-        } else if report.has(Severity::Unchecked) {
+        } else if report.has(Level::Unchecked) {
             self.unchecked += 1;
         } else {
             self.valid += 1;
         }
-        self.warnings += report.with_severity(Severity::Warning).count();
+        self.warnings += report.with_level(Level::Warning).count();
         self.updates += usize::from(report.is_update);
     }
 

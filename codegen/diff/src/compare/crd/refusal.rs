@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_model::Definition;
-use crdsmith_server::check::{self, Problem};
+use crdsmith_model::{Definition, Diagnostic};
+use crdsmith_server::check;
 
 use super::place;
 use crate::change::Place;
@@ -15,7 +15,7 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     if new.legacy {
         return;
     }
-    let errors = |crd: &Definition| check::check(crd).into_iter().filter(Problem::is_error).collect::<Vec<_>>();
+    let errors = |crd: &Definition| check::check(crd).into_iter().filter(Diagnostic::is_error).collect::<Vec<_>>();
     let refusals = errors(new);
     if refusals.is_empty() {
         return;
@@ -24,14 +24,20 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     for problem in refusals.into_iter().filter(|problem| !known.contains(&identity(problem))) {
         let finding = Finding::new(Rule::CrdRefused, format!("the server refuses the CRD: {}", problem.message));
         let old_origin = old.map(|old| old.origin.clone()).unwrap_or_default();
-        let place =
-            Place { path: problem.path, ..place(new, problem.version.as_deref(), &problem.origin, &old_origin) };
+        let place = Place {
+            path: problem.subject.path,
+            ..place(new, problem.subject.version.as_deref(), &problem.origin, &old_origin)
+        };
         findings.push(finding.note(problem.remedy.map(|remedy| format!("To fix it, {remedy}."))), place);
     }
 }
 
 /// Leaves out the index of the version, which a reordering changes.
-fn identity(problem: &Problem) -> (&'static str, Option<String>, String) {
-    let within_version = problem.version.as_ref().and_then(|_| problem.field.split_once(']'));
-    (problem.rule(), problem.version.clone(), within_version.map_or(&*problem.field, |(_, rest)| rest).to_owned())
+fn identity(problem: &Diagnostic) -> (Option<&'static str>, Option<String>, String) {
+    let within_version = problem.subject.version.as_ref().and_then(|_| problem.subject.field.split_once(']'));
+    (
+        problem.rule,
+        problem.subject.version.clone(),
+        within_version.map_or(&*problem.subject.field, |(_, rest)| rest).to_owned(),
+    )
 }

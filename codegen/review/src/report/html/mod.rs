@@ -10,13 +10,13 @@ use filters::{Filters, Tags};
 use markup::{collapsed, escape, escape_block, inline, list};
 
 use super::content::{Entry, Group, Length, Report, Section, address, origin};
+use super::findings::Findings;
 use super::headline::SCOPE;
-use super::review::Review;
 use super::witness::exhibits;
 
 const STYLE: &str = include_str!("page.css");
 
-pub fn html(review: &Review) -> String {
+pub fn html(review: &Findings) -> String {
     let report = review.report(Length::Full);
     let filters = Filters::of(&report);
     let (verdict, filter_style) = (report.verdict(), filters.style());

@@ -9,8 +9,8 @@ use crdsmith_model::prose::{code, count, shorten};
 use markup::{collapsed, fenced, inline, nested};
 
 use super::content::{Entry, Group, Length, Report, Section, address};
+use super::findings::Findings;
 use super::headline::SCOPE;
-use super::review::Review;
 use super::witness::exhibits;
 use crate::inert;
 
@@ -24,7 +24,7 @@ struct Listing {
     items: Vec<(usize, String)>,
 }
 
-pub fn markdown(review: &Review) -> String {
+pub fn markdown(review: &Findings) -> String {
     let report = review.report(Length::Brief);
     let groups = report.groups();
     let (findings, safe) = groups.split_at(groups.partition_point(|group| group.verdict > Verdict::Safe));

@@ -13,7 +13,7 @@ use crate::replay::{Affected, Group, Impact, Replay};
 /// How many resources a brief report names for each thing that happens to them.
 const MOST_RESOURCES: usize = 5;
 
-pub struct Review<'a> {
+pub struct Findings<'a> {
     /// The names of OLD and NEW.
     pub sides: [&'a str; 2],
     pub diff: &'a Diff,
@@ -23,7 +23,7 @@ pub struct Review<'a> {
     pub warnings: &'a [String],
 }
 
-impl<'a> Review<'a> {
+impl<'a> Findings<'a> {
     pub(super) fn report(&self, length: Length) -> Report<'a> {
         let mut report = Report::of(self.diff);
         let most = length.limit(MOST_RESOURCES);

@@ -4,34 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::Diff;
 use crdsmith_model::prose::{code, count, short_list};
-use crdsmith_review::gate::Decision;
-use crdsmith_review::replay::Replay;
-use crdsmith_review::source::Source;
 
-use super::{Format, Side};
-use crate::command::Console;
-
-/// The warnings that belong in the report. A format that goes to a file or a program has them on stderr too.
-pub(super) fn gather(
-    diff: &Diff,
-    old: &Side,
-    new: &Side,
-    gate: &Decision,
-    format: Format,
-    console: &mut Console,
-) -> Vec<String> {
-    let (note, mut warnings) = (absent_baseline(old), charts(diff, old, new));
-    warnings.extend(gate.warnings());
-    note.iter().for_each(|note| console.note(note));
-    if format != Format::Text {
-        warnings.iter().for_each(|warning| console.warn(warning));
-        warnings.extend(note);
-    }
-    warnings
-}
+use crate::replay::Replay;
+use crate::side::Side;
+use crate::source::Source;
 
 /// Says so where a replay tested nothing, or found a break that the gate cannot pin on a change.
-pub(super) fn of_replay(replay: &Replay, diff: &Diff, sources: &[Source]) -> Option<String> {
+pub fn of_replay(replay: &Replay, diff: &Diff, sources: &[Source]) -> Option<String> {
     // A cluster is asked only for the kinds that changed.
     if diff.changes.is_empty() && sources.iter().all(|source| matches!(source, Source::Cluster { .. })) {
         return None;
@@ -49,12 +28,12 @@ pub(super) fn of_replay(replay: &Replay, diff: &Diff, sources: &[Source]) -> Opt
     })
 }
 
-fn absent_baseline(old: &Side) -> Option<String> {
+pub fn absent_baseline(old: &Side) -> Option<String> {
     let text = "does not exist at that commit, so every CRD counts as new. If it should, check the path.";
     old.is_absent.then(|| format!("{} {text}", code(&old.label)))
 }
 
-fn charts(diff: &Diff, old: &Side, new: &Side) -> Vec<String> {
+pub fn charts(diff: &Diff, old: &Side, new: &Side) -> Vec<String> {
     let mut by_chart = BTreeMap::<_, BTreeSet<_>>::new();
     for place in diff.changes.iter().filter(|_| !old.is_absent).flat_map(|change| &change.places) {
         if let Some(chart) = new.manifests.charts.get(&place.object) {

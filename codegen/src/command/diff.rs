@@ -1,22 +1,17 @@
 //! `crdsmith diff`.
 
-mod side;
-mod warnings;
-
 use std::mem;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use crdsmith_diff::{Diff, Verdict};
+use crdsmith_diff::Verdict;
 use crdsmith_model::Result;
 use crdsmith_model::prose::count;
 use crdsmith_review::gate::{Config, Threshold};
-use crdsmith_review::other_kinds;
-use crdsmith_review::replay::{self, Replay};
-use crdsmith_review::report::{self, Length, Review, Tone};
+use crdsmith_review::report::{Length, Tone};
 use crdsmith_review::source::Source;
-pub use side::Side;
+use crdsmith_review::{Format, Review};
 
 use super::{Console, Outcome};
 
@@ -62,7 +57,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Options {
     /// The form of the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "text", value_parser = one_of(Format::ALL, Format::as_str))]
     format: Format,
     /// The mildest verdict that fails [default: from the settings, or breaking]
     #[arg(long, value_name = "VERDICT", value_parser = one_of(&Threshold::ALL, Threshold::as_str))]
@@ -84,24 +79,10 @@ pub struct Options {
     folder: PathBuf,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Markdown,
-    Json,
-    Html,
-    Dyff,
-    Github,
-    Sarif,
-}
-
 impl Args {
     /// Runs the command.
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
-        side::refuse_second_stdin([&self.old, &self.new].into_iter().chain(&self.options.resources))?;
-        let (old, new) = Side::read_both(&self.old, &self.new, self.options.format)?;
-        self.options.run(old, new, console)
+        self.options.run(self.old, self.new, console)
     }
 }
 
@@ -116,70 +97,29 @@ impl Options {
     }
 
     /// Compares the sides, prints the report and applies the gate.
-    pub fn run(&self, mut old: Side, mut new: Side, console: &mut Console) -> Result<Outcome> {
-        let config = self.config(&old)?;
-        old.manifests.notes.iter().chain(&new.manifests.notes).for_each(|note| console.note(&note.to_string()));
-        let diff = crdsmith_diff::diff(&old.manifests.crds, &new.manifests.crds);
-        let replay = self.replay(&diff, &old, &new, console)?;
-        let decision = config.decide(&diff, &old.manifests.crds, replay.as_ref());
+    pub fn run(self, old: Source, new: Source, console: &mut Console) -> Result<Outcome> {
+        let Self { format, fail_on, resources, namespace, config, verbose, folder } = self;
+        let mut config = Config::load(config.as_deref(), &folder)?;
+        config.fail_on = fail_on.unwrap_or(config.fail_on);
+        let review = Review { old, new, config, resources, namespace, keeps_documents: format == Format::Dyff };
 
-        let mut warnings = warnings::gather(&diff, &old, &new, &decision, self.format, console);
-        if let Some(warning) = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &self.resources)) {
-            console.warn(&warning);
-            warnings.push(warning);
-        }
-
-        let [old_objects, new_objects] = [&mut old, &mut new].map(|side| match self.format {
-            Format::Dyff => side.take_documents(),
-            _ => mem::take(&mut side.manifests.others),
-        });
-        let pairs = other_kinds::pair(old_objects, new_objects, self.namespace.as_deref());
-        let review = |objects| Review {
-            sides: [&old.label, &new.label],
-            diff: &diff,
-            decision: &decision,
-            replay: replay.as_ref(),
-            objects,
-            warnings: &warnings,
-        };
-        let length = if self.verbose { Length::Full } else { Length::Brief };
-        let paint = if console.is_coloured() { coloured } else { |_, text: &str| text.to_owned() };
-        console.print(&match self.format {
-            Format::Text => report::text(&review(&other_kinds::summarize(pairs)), length, paint),
-            Format::Markdown => report::markdown(&review(&other_kinds::summarize(pairs))),
-            Format::Json => report::json(&review(&other_kinds::summarize(pairs))),
-            Format::Html => report::html(&review(&other_kinds::summarize(pairs))),
-            Format::Dyff => report::dyff(&pairs),
-            Format::Github => report::github(&review(&[])),
-            Format::Sarif => report::sarif(&review(&[])),
-        });
-
-        let outcome = if decision.failing() > 0 { Outcome::Findings } else { Outcome::Passed };
-        // The process is about to end, and freeing every node would only delay that.
-        mem::forget((old, new));
-        Ok(outcome)
-    }
-
-    fn config(&self, old: &Side) -> Result<Config> {
-        let mut config = Config::load(self.config.as_deref(), &self.folder)?;
-        config.fail_on = self.fail_on.unwrap_or(config.fail_on);
-        if old.is_absent {
-            // Adding the first CRDs is no change to an API.
-            config.fail_on = config.fail_on.min(Threshold::Risky);
-        }
-        Ok(config)
-    }
-
-    fn replay(&self, diff: &Diff, old: &Side, new: &Side, console: &mut Console) -> Result<Option<Replay>> {
-        if self.resources.is_empty() {
-            return Ok(None);
-        }
         let mut notes = Vec::new();
-        let mut progress = |read| console.progress(&format!("replaying: {} read", count(read, "object")));
-        let replay =
-            replay::run(diff, &old.manifests.crds, &new.manifests.crds, &self.resources, &mut notes, &mut progress);
+        let reviewed =
+            review.run(&mut notes, &mut |read| console.progress(&format!("replaying: {} read", count(read, "object"))));
         notes.iter().for_each(|note| console.note(&note.to_string()));
-        replay.map(Some)
+        let reviewed = reviewed?;
+        reviewed.absent_baseline.iter().for_each(|note| console.note(note));
+        // A format that goes to a file or a program has its warnings on stderr too.
+        reviewed.warnings.iter().filter(|_| format != Format::Text).for_each(|warning| console.warn(warning));
+
+        let length = if verbose { Length::Full } else { Length::Brief };
+        let paint = if console.is_coloured() { coloured } else { |_, text: &str| text.to_owned() };
+        console.print(&reviewed.render(format, length, paint));
+
+        let outcome = if reviewed.decision().failing() > 0 { Outcome::Findings } else { Outcome::Passed };
+        // The process is about to end, and freeing every node would only delay that.
+        mem::forget(reviewed);
+        Ok(outcome)
     }
 }
 

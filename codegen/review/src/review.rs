@@ -1,0 +1,131 @@
+//! The whole job of `crdsmith diff` as one call.
+
+use std::mem;
+
+use crdsmith_diff::Diff;
+use crdsmith_model::{Diagnostic, Result};
+
+use crate::gate::{Config, Decision, Threshold};
+use crate::other_kinds::{self, ObjectChange, Pair};
+use crate::replay::{self, Replay};
+use crate::report::{self, Findings, Length, Paint};
+use crate::side::Side;
+use crate::source::{self, Source};
+use crate::warnings;
+
+/// What to review.
+pub struct Review {
+    pub old: Source,
+    pub new: Source,
+    pub config: Config,
+    /// Real resources to run through both sides.
+    pub resources: Vec<Source>,
+    /// The namespace of objects that name none.
+    pub namespace: Option<String>,
+    /// Whether to hold every object as it was written, without which [`Format::Dyff`] is empty.
+    pub keeps_documents: bool,
+}
+
+/// What a review found.
+pub struct Reviewed {
+    pub diff: Diff,
+    /// What the reader must know beside the changes.
+    pub warnings: Vec<String>,
+    /// Says that OLD does not exist yet, if so.
+    pub absent_baseline: Option<String>,
+    sides: [Side; 2],
+    config: Config,
+    replay: Option<Replay>,
+    objects: Vec<ObjectChange>,
+    documents: Vec<Pair>,
+}
+
+/// The form of a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+    Html,
+    Dyff,
+    Github,
+    Sarif,
+}
+
+impl Format {
+    pub const ALL: &[Self] =
+        &[Self::Text, Self::Markdown, Self::Json, Self::Html, Self::Dyff, Self::Github, Self::Sarif];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Markdown => "markdown",
+            Self::Json => "json",
+            Self::Html => "html",
+            Self::Dyff => "dyff",
+            Self::Github => "github",
+            Self::Sarif => "sarif",
+        }
+    }
+}
+
+impl Review {
+    /// `notes` gets what reading repaired or skipped, and `progress` the number of resources read so far.
+    pub fn run(self, notes: &mut Vec<Diagnostic>, progress: &mut dyn FnMut(usize)) -> Result<Reviewed> {
+        let Self { old, new, mut config, resources, namespace, keeps_documents } = self;
+        source::refuse_second_stdin([&old, &new].into_iter().chain(&resources))?;
+        let [mut old, mut new] = Side::read_both(&old, &new, keeps_documents)?;
+        notes.extend(old.manifests.notes.drain(..).chain(new.manifests.notes.drain(..)));
+        if old.is_absent {
+            // Adding the first CRDs is no change to an API.
+            config.fail_on = config.fail_on.min(Threshold::Risky);
+        }
+
+        let (old_crds, new_crds) = (&old.manifests.crds, &new.manifests.crds);
+        let diff = crdsmith_diff::diff(old_crds, new_crds);
+        let replay =
+            (!resources.is_empty()).then(|| replay::run(&diff, old_crds, new_crds, &resources, notes, progress));
+        let replay = replay.transpose()?;
+
+        let mut warnings = warnings::charts(&diff, &old, &new);
+        warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());
+        warnings.extend(replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources)));
+
+        let pair = |[old, new]: [_; 2]| other_kinds::pair(old, new, namespace.as_deref());
+        let objects =
+            other_kinds::summarize(pair([&mut old, &mut new].map(|side| mem::take(&mut side.manifests.others))));
+        let documents = pair([&mut old, &mut new].map(|side| side.documents.take().unwrap_or_default()));
+        let absent_baseline = warnings::absent_baseline(&old);
+        Ok(Reviewed { diff, warnings, absent_baseline, sides: [old, new], config, replay, objects, documents })
+    }
+}
+
+impl Reviewed {
+    pub fn decision(&self) -> Decision<'_> {
+        self.config.decide(&self.diff, &self.sides[0].manifests.crds, self.replay.as_ref())
+    }
+
+    /// `length` and `paint` apply to text.
+    pub fn render(&self, format: Format, length: Length, paint: Paint) -> String {
+        // On a terminal the absent baseline is a note beside the report. Other formats travel alone.
+        let absent = self.absent_baseline.iter().filter(|_| format != Format::Text);
+        let findings = Findings {
+            sides: self.sides.each_ref().map(|side| side.label.as_str()),
+            diff: &self.diff,
+            decision: &self.decision(),
+            replay: self.replay.as_ref(),
+            objects: &self.objects,
+            warnings: &self.warnings.iter().chain(absent).cloned().collect::<Vec<_>>(),
+        };
+        match format {
+            Format::Text => report::text(&findings, length, paint),
+            Format::Markdown => report::markdown(&findings),
+            Format::Json => report::json(&findings),
+            Format::Html => report::html(&findings),
+            Format::Dyff => report::dyff(&self.documents),
+            Format::Github => report::github(&findings),
+            Format::Sarif => report::sarif(&findings),
+        }
+    }
+}
