@@ -40,7 +40,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `engine` | [`Project`], [`Definition`], [`check`], [`validate`] and [`diff()`]. The example needs it. |
+//! | `engine` | [`Project`], [`Definition`], [`check`], [`validate`], [`diff()`] and [`review`]. The example needs it. |
 //! | `tasks` | The engine, and [`tasks`]: `gen-crds`, `release` and `diff` for a project's xtask. |
 //! | `kube` | The engine, and `kube::Resource` for each root type whose `metadata` is an `ObjectMeta`. See [`TypeMeta`]. |
 //!

@@ -33,6 +33,8 @@ pub struct Reviewed {
     pub warnings: Vec<String>,
     /// Says that OLD does not exist yet, if so.
     pub absent_baseline: Option<String>,
+    /// The one of `warnings` that says that the replay proves nothing.
+    pub replay_warning: Option<String>,
     sides: [Side; 2],
     config: Config,
     replay: Option<Replay>,
@@ -42,21 +44,31 @@ pub struct Reviewed {
 
 /// The form of a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Format {
+    /// For a terminal.
     #[default]
     Text,
+    /// For a comment on a pull request.
     Markdown,
+    /// For programs. Fields are only ever added.
     Json,
+    /// One page that needs nothing else.
     Html,
+    /// Every difference, unjudged, laid out as `dyff between` does.
     Dyff,
+    /// Workflow commands for GitHub Actions.
     Github,
+    /// SARIF 2.1.0, for code scanning.
     Sarif,
 }
 
 impl Format {
+    /// Every format.
     pub const ALL: &[Self] =
         &[Self::Text, Self::Markdown, Self::Json, Self::Html, Self::Dyff, Self::Github, Self::Sarif];
 
+    /// The word that `--format` takes.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Text => "text",
@@ -90,14 +102,25 @@ impl Review {
 
         let mut warnings = warnings::charts(&diff, &old, &new);
         warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());
-        warnings.extend(replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources)));
+        let replay_warning = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources));
+        warnings.extend(replay_warning.clone());
 
         let pair = |[old, new]: [_; 2]| other_kinds::pair(old, new, namespace.as_deref());
         let objects =
             other_kinds::summarize(pair([&mut old, &mut new].map(|side| mem::take(&mut side.manifests.others))));
         let documents = pair([&mut old, &mut new].map(|side| side.documents.take().unwrap_or_default()));
         let absent_baseline = warnings::absent_baseline(&old);
-        Ok(Reviewed { diff, warnings, absent_baseline, sides: [old, new], config, replay, objects, documents })
+        Ok(Reviewed {
+            diff,
+            warnings,
+            absent_baseline,
+            replay_warning,
+            sides: [old, new],
+            config,
+            replay,
+            objects,
+            documents,
+        })
     }
 }
 

@@ -1,15 +1,16 @@
 //! What changed between two sets of CRDs, and what that does to their users.
 
 use std::fmt;
-use std::sync::Arc;
 
+use crdsmith_diff::Proof;
 pub use crdsmith_diff::Verdict;
 use crdsmith_review::report::{self, Length};
+use serde_json::Value;
 
 /// The changes between two sets of CRDs, worst first.
 #[derive(Clone, Debug, Default)]
 pub struct Diff {
-    inner: Arc<crdsmith_diff::Diff>,
+    inner: crdsmith_diff::Diff,
     changes: Vec<Change>,
 }
 
@@ -17,9 +18,17 @@ pub struct Diff {
 #[derive(Clone, Debug)]
 pub struct Change(crdsmith_diff::Change);
 
+/// One place that has a change.
+#[derive(Clone, Copy, Debug)]
+pub struct Place<'a>(&'a crdsmith_diff::Place);
+
+/// A resource that OLD accepts and stores, and that NEW refuses or stores without some of its fields.
+#[derive(Clone, Copy, Debug)]
+pub struct Witness<'a>(&'a crdsmith_diff::Witness);
+
 impl Diff {
     pub(super) fn new(diff: crdsmith_diff::Diff) -> Self {
-        Self { changes: diff.changes.iter().cloned().map(Change).collect(), inner: Arc::new(diff) }
+        Self { changes: diff.changes.iter().cloned().map(Change).collect(), inner: diff }
     }
 
     /// The verdict of the worst change, or `None` where there is no change.
@@ -52,6 +61,50 @@ impl Change {
     /// One line that says what changed.
     pub fn summary(&self) -> &str {
         self.0.summary()
+    }
+
+    /// Where it is. There is at least one place.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = Place<'_>> {
+        self.0.places.iter().map(Place)
+    }
+
+    /// A resource that shows the break, if one was found.
+    pub fn witness(&self) -> Option<Witness<'_>> {
+        if let Proof::Found(witness) = &self.0.proof { Some(Witness(witness)) } else { None }
+    }
+
+    /// What to do, in order, where the change calls for a migration. Commands stand in backticks.
+    pub fn steps(&self) -> Vec<String> {
+        self.0.steps.clone()
+    }
+}
+
+impl<'a> Place<'a> {
+    /// The name of the CRD, such as `widgets.example.com`.
+    pub fn crd(&self) -> &'a str {
+        &self.0.object
+    }
+
+    /// The API version, or `None` for the CRD as a whole.
+    pub fn version(&self) -> Option<&'a str> {
+        self.0.version.as_deref()
+    }
+
+    /// The node of the schema, such as `.spec.ports[*].name`, or `None` outside the schema.
+    pub fn path(&self) -> Option<String> {
+        self.0.path.as_ref().map(ToString::to_string)
+    }
+}
+
+impl<'a> Witness<'a> {
+    /// The resource to write.
+    pub fn resource(&self) -> &'a Value {
+        &self.0.object
+    }
+
+    /// The resource that is stored before, if the write is an update.
+    pub fn stored(&self) -> Option<&'a Value> {
+        self.0.old.as_ref()
     }
 }
 

@@ -4,6 +4,7 @@ pub mod check;
 mod definition;
 pub mod diff;
 mod error;
+pub mod review;
 pub mod validate;
 
 pub use definition::Definition;

@@ -36,7 +36,7 @@
 
 use std::fmt;
 
-use crdsmith_server::validate as server;
+use crdsmith_server::validate::{self as server, Endpoint, Validator as ServerValidator};
 use serde_json::Value;
 
 use super::Definition;
@@ -46,7 +46,22 @@ use super::Definition;
 /// Building one is cheap: each pattern and CEL rule is compiled once, when a resource first needs it.
 /// Threads can share it.
 #[derive(Debug)]
-pub struct Validator<'a>(server::Validator<'a>);
+pub struct Validator<'a>(Held<'a>);
+
+#[derive(Debug)]
+enum Held<'a> {
+    Borrowed(ServerValidator<'a>),
+    Owned(Owning),
+}
+
+self_cell::self_cell! {
+    struct Owning {
+        owner: Vec<Definition>,
+        #[not_covariant]
+        dependent: ServerValidator,
+    }
+    impl {Debug}
+}
 
 /// The server's answer to one write.
 #[derive(Clone, Debug, Default)]
@@ -55,43 +70,70 @@ pub struct Outcome {
     pruned: Vec<Finding>,
     unchecked: Vec<Finding>,
     stored: Value,
+    is_other_kind: bool,
 }
 
 /// Something about one field of a resource.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding(server::Finding);
 
+impl Validator<'static> {
+    /// Like [`new`](Self::new), but it keeps the CRDs, so that a server can hold it in its state.
+    pub fn owning(definitions: Vec<Definition>) -> Self {
+        Self(Held::Owned(Owning::new(definitions, |definitions| borrowing(definitions))))
+    }
+}
+
+fn borrowing(definitions: &[Definition]) -> ServerValidator<'_> {
+    ServerValidator::new(definitions.iter().map(|definition| &definition.0))
+}
+
 impl<'a> Validator<'a> {
     /// Of two CRDs with one group and kind, the first counts, as on a server.
     pub fn new(definitions: &'a [Definition]) -> Self {
-        Self(server::Validator::new(definitions.iter().map(|definition| &definition.0)))
+        Self(Held::Borrowed(borrowing(definitions)))
     }
 
-    /// Creates a resource. One whose kind has no CRD here is refused.
+    /// Creates a resource. One whose kind has no CRD here is refused; see [`Outcome::is_other_kind`].
     pub fn create(&self, resource: Value) -> Outcome {
-        Outcome::new(self.0.create(resource))
+        self.write(resource, None, Endpoint::Main)
     }
 
     /// Replaces the stored resource `old`, with transition rules and ratcheting.
     pub fn update(&self, resource: Value, old: &Value) -> Outcome {
-        Outcome::new(self.0.update(resource, old))
+        self.write(resource, Some(old), Endpoint::Main)
     }
 
     /// Writes the `status` of a resource to the stored resource `old`, through the status subresource.
     pub fn update_status(&self, resource: Value, old: &Value) -> Outcome {
-        Outcome::new(self.0.update_status(resource, old))
+        self.write(resource, Some(old), Endpoint::Status)
+    }
+
+    fn write(&self, resource: Value, old: Option<&Value>, endpoint: Endpoint) -> Outcome {
+        let write = |validator: &ServerValidator| {
+            let names = resource["apiVersion"].as_str().zip(resource["kind"].as_str());
+            let is_other_kind = names.is_some_and(|(api_version, kind)| !validator.knows(api_version, kind));
+            let server::Outcome { errors, pruned, unchecked, stored, .. } = validator.write(resource, old, endpoint);
+            let wrap = |findings: Vec<_>| findings.into_iter().map(Finding).collect();
+            Outcome { errors: wrap(errors), pruned: wrap(pruned), unchecked: wrap(unchecked), stored, is_other_kind }
+        };
+        match &self.0 {
+            Held::Borrowed(validator) => write(validator),
+            Held::Owned(owning) => owning.with_dependent(|_, validator| write(validator)),
+        }
     }
 }
 
 impl Outcome {
-    fn new(server::Outcome { errors, pruned, unchecked, stored, .. }: server::Outcome) -> Self {
-        let wrap = |findings: Vec<_>| findings.into_iter().map(Finding).collect();
-        Self { errors: wrap(errors), pruned: wrap(pruned), unchecked: wrap(unchecked), stored }
-    }
-
     /// Whether the server accepts the write. It is not, if anything is [`unchecked`](Self::unchecked).
     pub fn is_valid(&self) -> bool {
         self.errors.is_empty() && self.unchecked.is_empty()
+    }
+
+    /// Whether the resource is of a group and kind that none of the CRDs defines. Then it was not judged, and is not
+    /// [valid](Self::is_valid) either. A known kind in an unknown version is not another kind: it is invalid.
+    pub fn is_other_kind(&self) -> bool {
+        self.is_other_kind
     }
 
     /// Why the server refuses the write.

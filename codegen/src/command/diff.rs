@@ -110,7 +110,8 @@ impl Options {
         let reviewed = reviewed?;
         reviewed.absent_baseline.iter().for_each(|note| console.note(note));
         // A format that goes to a file or a program has its warnings on stderr too.
-        reviewed.warnings.iter().filter(|_| format != Format::Text).for_each(|warning| console.warn(warning));
+        let repeated = if format == Format::Text { reviewed.replay_warning.as_slice() } else { &reviewed.warnings };
+        repeated.iter().for_each(|warning| console.warn(warning));
 
         let length = if verbose { Length::Full } else { Length::Brief };
         let paint = if console.is_coloured() { coloured } else { |_, text: &str| text.to_owned() };

@@ -34,12 +34,9 @@ impl Args {
 
 fn listing() -> Vec<String> {
     let width = catalog::entries().map(|entry| entry.id.len()).max().unwrap_or(0) + 2;
-    let section = |command: Command| {
-        let entries = catalog::entries().filter(|entry| entry.command == command);
-        let lines = entries.flat_map(|entry| wrap(entry.title, &format!("{:width$}", entry.id), width));
-        [format!("Rules of `crdsmith {}`", command.as_str())].into_iter().chain(lines).collect::<Vec<_>>()
-    };
-    Command::ALL.map(section).join(&String::new())
+    let line =
+        |entry: Entry| wrap(entry.title, &format!("{:width$}{:10}", entry.id, entry.command.as_str()), width + 10);
+    catalog::entries().flat_map(line).collect()
 }
 
 fn explanation(entry: Entry) -> Vec<String> {

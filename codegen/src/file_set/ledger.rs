@@ -9,7 +9,6 @@ use std::path::Path;
 
 use crdsmith_model::prose::code;
 use crdsmith_model::{Error, Origin, Result};
-use sha2::{Digest, Sha256};
 
 use super::name::Name;
 
@@ -91,7 +90,7 @@ fn parse_line(line: &str) -> Option<(Name, Record)> {
 
 /// The same for either kind of line ending.
 pub(super) fn digest(text: &str) -> String {
-    let hash = Sha256::digest(text.replace("\r\n", "\n"));
+    let hash = hmac_sha256::Hash::hash(text.replace("\r\n", "\n").as_bytes());
     hash.iter().fold("sha256:".to_owned(), |mut hex, byte| {
         let _ = write!(hex, "{byte:02x}");
         hex

@@ -101,8 +101,12 @@ fn explain_knows_every_rule_that_it_lists() {
     let sandbox = Sandbox::new();
     let listing = sandbox.run(&["explain"]).exits(0).prints("field-removed").stdout;
     for id in listing.lines().filter_map(|line| line.split(' ').next()).filter(|id| !id.is_empty()) {
-        sandbox.run(&["explain", id]).exits(0).prints("What happens").prints("rollback: ");
+        sandbox.run(&["explain", id]).exits(0).prints("What to do");
     }
+    sandbox.run(&["explain", "field-removed"]).exits(0).prints("What happens").prints("rollback: ");
+    sandbox.run(&["explain", "cel-cost"]).exits(0).prints("error, in `crdsmith check`");
+    sandbox.run(&["explain", "unknown-field"]).exits(0).prints("warning, in `crdsmith validate`");
+    sandbox.run(&["explain", "unchecked"]).exits(0).prints("`crdsmith check`").prints("`crdsmith validate`");
     sandbox.run(&["explain", "field-remove"]).exits(2).tells("did you mean `field-removed`?");
 }
 

@@ -31,7 +31,7 @@ impl Config {
         Self::parse(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'), name)
     }
 
-    pub(super) fn parse(text: &str, name: String) -> Result<Self> {
+    pub fn parse(text: &str, name: String) -> Result<Self> {
         let config: Option<Self> = serde_yaml::from_str(text).map_err(|error| explain(&error, &name))?;
         Ok(Self { file: Some(name), ..config.unwrap_or_default() })
     }
