@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+pub mod shared;
 mod upstream;
 
 use std::ffi::OsString;

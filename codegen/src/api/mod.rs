@@ -43,9 +43,3 @@ pub use error::Error;
 pub fn diff(old: &[Definition], new: &[Definition]) -> diff::Diff {
     diff::Diff::new(crdsmith_diff::diff(&definition::unwrapped(old), &definition::unwrapped(new)))
 }
-
-/// Makes valid resources for this repository's tests.
-#[doc(hidden)]
-pub fn sampler<'a>(definition: &'a Definition, version: &str) -> Option<crdsmith_diff::sample::Sampler<'a>> {
-    crdsmith_diff::sample::Sampler::new(&definition.0, version)
-}

@@ -1,12 +1,12 @@
 //! Asks the server again about every recorded CEL case: verdict, estimated cost and actual cost.
 
 use anyhow::{Result, ensure};
-use crdsmith_fixtures::cel::{self, Judge};
 use serde_json::Value;
 
 use crate::conformance::api::{Answer, Api};
 use crate::conformance::context::Context;
 use crate::conformance::crds::collection;
+use crate::shared::recorded::cel::{self, Judge};
 
 struct Server<'a> {
     api: &'a Api,

@@ -1,7 +1,7 @@
 //! Rust types against the server: every shape and marker, and the example operator.
 
 use anyhow::{Result, bail};
-use crdsmith_fixtures::shapes::{self, Trial, resource};
+use crdsmith_tests::shapes::{self, Trial, resource};
 use serde_json::{Value, json};
 
 use crate::conformance::api::{Answer, Api, wait_until};

@@ -6,12 +6,12 @@ use std::{env, fs};
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
-use crdsmith_fixtures::round_trip::differences;
 
 use super::by_name;
 use crate::conformance::context::{Context, repository, stdout};
 use crate::conformance::programs;
 use crate::conformance::tally::Tally;
+use crate::shared::differences::differences;
 
 pub struct Imported {
     pub types: usize,

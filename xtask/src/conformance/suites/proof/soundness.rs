@@ -1,11 +1,11 @@
 //! No resource contradicts a verdict of "safe" on a random edit of a schema.
 
 use anyhow::Result;
-use crdsmith_fixtures::soundness::{Edit, holds, same};
 
 use super::upgrade::{self, Answers, Upgrade, Write};
 use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
+use crate::shared::edits::{Edit, holds, same};
 
 const OFFLINE_EDITS: u64 = 10_000;
 const SERVER_EDITS: usize = 300;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
-use crdsmith_fixtures::soundness::holds;
 use serde_json::Value;
 
 use super::upgrade::{self, Answers, Upgrade, Write, text, version_of};
@@ -14,6 +13,7 @@ use crate::conformance::cases;
 use crate::conformance::context::{Context, repository, stdout};
 use crate::conformance::programs;
 use crate::conformance::tally::Tally;
+use crate::shared::edits::holds;
 use crate::upstream;
 
 /// Two sources of CRDs.

@@ -1,13 +1,13 @@
 //! Has the server judge writes, without storing them.
 
 use anyhow::{Context as _, Result, ensure};
-use crdsmith::Definition;
-use crdsmith_fixtures::writes::{self, Cause, Subresource, Verdict, Write};
+use crdsmith_model::Definition;
 use serde_json::{Value, json};
 
 use crate::conformance::api::{Answer, Api};
 use crate::conformance::context::Context;
 use crate::conformance::crds;
+use crate::shared::recorded::writes::{self, Cause, Subresource, Verdict, Write};
 
 /// Writes to one CRD. Their old resources need different names.
 pub struct Batch {
@@ -16,8 +16,8 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn definitions(&self) -> Result<Vec<Definition>> {
-        Ok(Definition::parse(&self.crd.to_string())?)
+    pub fn definitions(&self) -> Vec<Definition> {
+        crdsmith_fixtures::definitions(&self.crd.to_string())
     }
 
     fn has_updates(&self) -> bool {

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
-use crdsmith_fixtures::writes;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::ask;
 use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
+use crate::shared::recorded::writes;
 
 /// Each release with its folders of examples.
 const RELEASES: [(&str, &[&str]); 2] =

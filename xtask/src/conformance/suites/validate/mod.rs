@@ -7,7 +7,6 @@ mod schemas;
 mod strings;
 
 use anyhow::Result;
-use crdsmith_fixtures::writes;
 
 use self::ask::Batch;
 pub use self::examples::examples;
@@ -15,6 +14,7 @@ pub use self::resources::{generated, published};
 pub use self::strings::{formats, patterns};
 use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
+use crate::shared::recorded::writes;
 
 /// The server still answers the recorded cases as it did. The ordinary tests hold crdsmith to the same answers.
 pub fn cases(context: &Context) -> Result<String> {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
-use crdsmith::validate::Validator;
-use crdsmith_fixtures::writes::{Subresource, Write};
+use crdsmith_diff::sample::Sampler;
+use crdsmith_server::validate::Validator;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -13,6 +13,7 @@ use super::ask::{self, Batch};
 use super::schemas::{self, pick};
 use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
+use crate::shared::recorded::writes::{Subresource, Write};
 
 const GENERATED_CRDS: usize = 100;
 const WRITES_FOR_GENERATED: usize = 60;
@@ -59,7 +60,7 @@ pub fn published(context: &Context, upstream: &Path) -> Result<String> {
 fn compare(context: &Context, batches: &[Batch]) -> Result<String> {
     let (mut tally, mut refused, mut updates) = (Tally::default(), 0, 0);
     for (batch, verdicts) in batches.iter().zip(ask::verdicts(context, batches)?) {
-        let definitions = batch.definitions()?;
+        let definitions = batch.definitions();
         let validator = Validator::new(&definitions);
         for (Write { object, old, subresource }, outcome, verdict) in
             batch.writes.iter().zip(verdicts).map(|(write, verdict)| (write, write.outcome(&validator), verdict))
@@ -78,11 +79,10 @@ fn compare(context: &Context, batches: &[Batch]) -> Result<String> {
 
 /// Writes to the storage version. `None` if no valid resource is found for it.
 fn batch(rng: &mut Rng, crd: Value, size: usize) -> Result<Option<Batch>> {
-    let definitions = Definition::parse(&crd.to_string())?;
+    let definitions = crdsmith_fixtures::definitions(&crd.to_string());
     let version = crd["spec"]["versions"].as_array().into_iter().flatten().find(|version| version["storage"] == true);
     let version = version.context("the CRD has no storage version")?;
-    let sampler =
-        definitions.first().zip(version["name"].as_str()).and_then(|(crd, name)| crdsmith::sampler(crd, name));
+    let sampler = definitions.first().zip(version["name"].as_str()).and_then(|(crd, name)| Sampler::new(crd, name));
     let sampler = sampler.context("the storage version has no schema")?;
     let has_status = version["subresources"].get("status").is_some();
 

@@ -1,14 +1,15 @@
 //! Seeded CRDs that mix every keyword. The server accepts most of them.
 
-use crdsmith_fixtures::writes::widgets;
 use fastrand::Rng;
 use serde_json::{Value, json};
+
+use crate::shared::recorded::writes::with_root;
 
 const FIELDS: [&str; 4] = ["a", "b", "c", "kind"];
 
 pub fn crd(rng: &mut Rng) -> Value {
     let root = json!({"type": "object", "properties": {"spec": object(rng, 3), "status": object(rng, 1)}});
-    let mut crd = widgets(root);
+    let mut crd = with_root(root);
     let version = &mut crd["spec"]["versions"][0];
     let scale = json!({"specReplicasPath": ".spec.a", "statusReplicasPath": ".status.a"});
     version["subresources"] =

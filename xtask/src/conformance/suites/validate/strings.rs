@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use crdsmith::Definition;
-use crdsmith::validate::{Finding, Validator};
-use crdsmith_fixtures::writes::{self, Write, widget, widgets};
+use crdsmith_fixtures::{definitions, widgets};
+use crdsmith_server::validate::{Finding, Validator};
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
 use super::ask::{self, Batch};
 use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
+use crate::shared::recorded::writes::{self, Write, widget};
 
 const PATTERN_BATCHES: usize = 40;
 const PATTERNS_IN_BATCH: usize = 100;
@@ -53,7 +53,7 @@ fn keep_valid_patterns(context: &Context, fields: &mut Map<String, Value>, tally
     let crd = with_fields(fields);
     let answer = context.api.try_create_crd(&crd)?;
     let resource = widget(fields.keys().map(|name| (name.clone(), "")).collect());
-    let outcome = Validator::new(&Definition::parse(&crd.to_string())?).create(resource);
+    let outcome = Validator::new(&definitions(&crd.to_string())).create(resource);
     let causes = answer.causes();
     fields.retain(|name, schema| {
         let refusal = causes.iter().find(|(field, _)| field.ends_with(&format!("[{name}].pattern")));
@@ -76,7 +76,7 @@ pub fn formats(context: &Context) -> Result<String> {
         let mut write =
             || Write::create(widget((0..100).map(|index| (format!("s{index}"), mutation(&mut rng, &seeds))).collect()));
         batches.push(Batch {
-            crd: with_spec(json!({"type": "object", "additionalProperties": values.spec})),
+            crd: widgets(json!({"type": "object", "additionalProperties": values.spec})),
             writes: (0..STRINGS_FOR_FORMAT / 100).map(|_| write()).collect(),
         });
     }
@@ -103,7 +103,7 @@ fn mutation(rng: &mut Rng, seeds: &[&str]) -> String {
 fn compare(context: &Context, batches: &[Batch]) -> Result<Tally> {
     let mut tally = Tally::default();
     for (batch, verdicts) in batches.iter().zip(ask::verdicts(context, batches)?) {
-        let definitions = batch.definitions()?;
+        let definitions = batch.definitions();
         let validator = Validator::new(&definitions);
         let spec = &batch.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
         for (write, verdict) in batch.writes.iter().zip(verdicts) {
@@ -123,9 +123,5 @@ fn compare(context: &Context, batches: &[Batch]) -> Result<Tally> {
 }
 
 fn with_fields(fields: &Map<String, Value>) -> Value {
-    with_spec(json!({"type": "object", "properties": fields}))
-}
-
-fn with_spec(spec: Value) -> Value {
-    widgets(json!({"type": "object", "properties": {"spec": spec}}))
+    widgets(json!({"type": "object", "properties": fields}))
 }

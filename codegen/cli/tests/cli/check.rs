@@ -1,0 +1,105 @@
+//! `crdsmith check`, run as a user runs it.
+
+use std::fs;
+
+use crdsmith_fixtures::{fixture, widgets};
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+fn with_fixtures() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["sound.yaml", "faulty.yaml"] {
+        sandbox.write(name, fs::read(fixture("check").join(name)).unwrap());
+    }
+    sandbox
+}
+
+#[test]
+fn a_sound_crd_passes() {
+    let run = with_fixtures().run(&["check", "sound.yaml"]).exits(0);
+    assert_eq!(run.stdout, "Kubernetes 1.34 would accept 1 CRD: 0 errors, 0 warnings.\n");
+}
+
+#[test]
+fn the_text_is_what_the_manual_shows() {
+    let run = with_fixtures().run(&["check", "faulty.yaml"]).exits(1);
+    let manual = fs::read_to_string(fixture("../docs/check.md")).unwrap();
+    assert!(manual.contains(&format!("$ crdsmith check faulty.yaml\n{}```", run.stdout)), "{}", run.stdout);
+}
+
+#[test]
+fn json_has_the_promised_fields() {
+    let report = with_fixtures().run(&["check", "faulty.yaml", "--format", "json"]).exits(1).json();
+    assert_eq!([&report["checked"], &report["refused"]], [1, 1]);
+    assert_eq!(
+        report["problems"][3],
+        json!({
+            "rule": "unknown-keyword",
+            "severity": "warning",
+            "object": "widgets.example.com",
+            "version": "v1",
+            "path": ".spec.hosts[*]",
+            "field": "spec.versions[0].schema.openAPIV3Schema.properties[spec].properties[hosts].items.maxlength",
+            "message": "the server does not know the key `maxlength` here, and drops it",
+            "help": "did you mean `maxLength`?",
+            "file": "faulty.yaml",
+            "line": 25,
+        })
+    );
+}
+
+#[test]
+fn annotations_point_at_the_line() {
+    let sandbox = with_fixtures();
+    sandbox
+        .run(&["check", "./faulty.yaml", "--format", "github"])
+        .exits(1)
+        .prints("\n::error file=faulty.yaml,line=27,title=widgets.example.com v1 .spec.hosts (cel-cost)::the rule's");
+
+    let log = sandbox.run(&["check", "faulty.yaml", "--format", "sarif"]).exits(1).json();
+    let run = &log["runs"][0];
+    assert_eq!(run["tool"]["driver"]["rules"][0]["id"], "cel-cost");
+    assert_eq!([&run["results"][0]["ruleId"], &run["results"][0]["level"]], ["default", "error"]);
+    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 22);
+}
+
+#[test]
+fn a_repeated_warning_is_said_once_and_passes() {
+    let field = |index| (format!("f{index}"), json!({"type": "integer", "format": "uint8"}));
+    let fields: serde_json::Map<_, _> = (0..13).map(field).collect();
+    let sandbox = Sandbox::new();
+    sandbox.write_json("crd.json", &widgets(json!({"type": "object", "properties": fields})));
+    let run = sandbox.run(&["check", "crd.json"]).exits(0).prints("and 3 more places").prints("0 errors, 13 warnings");
+    assert_eq!(run.stdout.matches("warning[unknown-format]").count(), 1);
+}
+
+#[test]
+fn a_v1beta1_crd_is_sent_to_convert() {
+    let mut crd = widgets(json!({"type": "object"}));
+    crd["apiVersion"] = "apiextensions.k8s.io/v1beta1".into();
+    Sandbox::new().write_json("crd.json", &crd).run(&["check", "crd.json"]).exits(1).prints("crdsmith convert --to v1");
+}
+
+#[test]
+fn names_cannot_drive_a_terminal_or_a_runner() {
+    let name = "a\n::stop-commands::x\u{1b}[2J##[error]";
+    let mut crd = widgets(json!({"type": "object", "properties": {name: {name: 1}}}));
+    crd["metadata"]["name"] = name.into();
+    crd["spec"]["versions"][0]["name"] = name.into();
+    let sandbox = Sandbox::new();
+    sandbox.write_json("crd.json", &crd);
+    for format in ["text", "json", "github", "sarif"] {
+        let run = sandbox.run(&["check", "crd.json", "--format", format]).exits(1).prints("stop-commands");
+        assert!(!run.stdout.contains("\n::stop") && !run.stdout.contains('\u{1b}'), "{}", run.stdout);
+        assert!(format == "github" || !run.stdout.contains("##["), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_source_without_a_crd_cannot_pass() {
+    let sandbox = with_fixtures();
+    sandbox.write("empty.yaml", "");
+    sandbox.run(&["check", "sound.yaml", "empty.yaml"]).exits(2).tells("empty.yaml");
+    sandbox.run(&["check", "absent.yaml"]).exits(2).tells("absent.yaml");
+}

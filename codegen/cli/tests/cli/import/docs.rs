@@ -1,0 +1,68 @@
+//! `crdsmith docs`.
+
+use crdsmith_fixtures::widgets;
+use serde_json::json;
+
+use super::{files, manual_shows, snapshot, with_fixtures};
+use crate::support::Sandbox;
+
+#[test]
+fn each_type_is_on_one_page() {
+    let sandbox = with_fixtures();
+    sandbox.run(&["docs", "workshop.yaml", "--out", "api"]).exits(0);
+    let pages = files(&sandbox.path("api"));
+    snapshot("reference", &pages.iter().map(|(name, text)| format!("==> {name}\n{text}\n")).collect::<String>());
+    manual_shows("reference.md", pages["shared-types.md"].split_once("\n## ").unwrap().1);
+}
+
+#[test]
+fn every_link_leads_to_a_heading_and_every_example_is_valid() {
+    let sandbox = with_fixtures();
+    sandbox.run(&["docs", "workshop.yaml", "hostile.yaml", "--out", "api"]).exits(0);
+    let (pages, mut examples) = (files(&sandbox.path("api")), Vec::new());
+    for (name, page) in &pages {
+        let links = page.match_indices("](").filter(|(at, _)| !page[..*at].ends_with('\\'));
+        for target in links.map(|(at, _)| page[at + 2..].split(')').next().unwrap()) {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let text = pages[if file.is_empty() { name } else { file }].to_lowercase();
+            assert!(anchor.is_empty() || text.matches(&format!("# {anchor}\n")).count() == 1, "{name}: {target}");
+        }
+        examples.extend(page.split("```yaml\n").skip(1).map(|block| block.split("```").next().unwrap()));
+    }
+    assert_eq!(examples.len(), 5);
+    sandbox.write("crds/a.yaml", sandbox.read("workshop.yaml")).write("crds/b.yaml", sandbox.read("hostile.yaml"));
+    sandbox
+        .write("examples.yaml", examples.join("---\n"))
+        .run(&["validate", "--strict", "--crds", "crds", "examples.yaml"])
+        .exits(0);
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let sandbox = with_fixtures();
+    sandbox.run(&["docs", "hostile.yaml", "--out", "api"]).exits(0);
+    let page = sandbox.read("api/self.md");
+    assert!(page.contains(r"&lt;script&gt;alert(1)&lt;/script&gt; \[a\](javascript:b)"), "{page}");
+    assert!(
+        !page.contains(['\u{202e}', '\r', '\0']) && !page.contains("<img") && !page.contains("\n```\npanic"),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_field_is_as_old_as_its_unbroken_run_of_releases() {
+    let sandbox = Sandbox::new();
+    for (release, names) in
+        [("1", &["always", "back"][..]), ("2", &["always", "later"]), ("3", &["always", "back", "later", "new"])]
+    {
+        let fields: serde_json::Map<_, _> =
+            names.iter().map(|name| (name.to_string(), json!({"type": "string"}))).collect();
+        sandbox.write_json(&format!("{release}.json"), &widgets(json!({"type": "object", "properties": fields})));
+    }
+    let releases = ["--release", "v3", "--earlier", "v1=1.json", "--earlier", "v2=2.json"];
+    sandbox.run(&[&["docs", "3.json", "--out", "api"][..], &releases].concat()).exits(0);
+    let page = sandbox.read("api/widget.md");
+    for (name, release) in [("always", "v1"), ("later", "v2"), ("back", "v3"), ("new", "v3")] {
+        assert!(page.contains(&format!("**`{name}`**: string, since {release}\n")), "{page}");
+    }
+}

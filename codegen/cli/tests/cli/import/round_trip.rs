@@ -1,0 +1,82 @@
+//! Compiles the committed output of `crdsmith import`. `rust` keeps that output current.
+
+// The output is laid out for rustfmt's defaults, and this workspace has other settings.
+#[rustfmt::skip]
+#[path = "../../../../../fixtures/import/hostile/mod.rs"]
+pub mod hostile;
+#[rustfmt::skip]
+#[path = "../../../../../fixtures/import/workshop/mod.rs"]
+pub mod workshop;
+
+use crdsmith::{Definition, Project};
+use crdsmith_diff::sample::Sampler;
+use crdsmith_fixtures::{definitions, fixture, read};
+use crdsmith_server::validate::Validator;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::differences::differences;
+
+fn originals(name: &str) -> Vec<Definition> {
+    let mut crds = Definition::read(fixture(format!("import/{name}.yaml"))).unwrap();
+    crds.sort_by(|left, right| left.name().cmp(right.name()));
+    crds
+}
+
+#[track_caller]
+fn generates_the_originals(project: Project, name: &str) {
+    let (originals, generated) = (originals(name), project.generate_latest().unwrap().definitions);
+    assert_eq!(originals.len(), generated.len());
+    for (original, generated) in
+        originals.iter().map(Definition::to_json).zip(generated.iter().map(Definition::to_json))
+    {
+        assert_eq!(differences(&original, &generated), [""; 0]);
+        assert_eq!(original["metadata"], generated["metadata"]);
+    }
+}
+
+/// Whatever the CRD accepts, the type reads, and what it writes back the CRD accepts and stores whole.
+#[track_caller]
+fn holds_every_resource<T: Serialize + DeserializeOwned>(name: &str, crd: &str, version: &str) {
+    let crds = definitions(&read(format!("import/{name}.yaml")));
+    let crd = crds.iter().find(|each| each.name().starts_with(crd)).unwrap();
+    let (sampler, validator) = (Sampler::new(crd, version).unwrap(), Validator::new(&crds));
+    let resources: Vec<_> =
+        (0..40).filter_map(|seed| sampler.random(seed)).map(|resource| validator.create(resource)).collect();
+    assert!(resources.len() > 20);
+    for stored in resources.iter().map(|outcome| outcome.stored()) {
+        let typed: T = serde_json::from_value(stored.clone()).unwrap_or_else(|error| panic!("{error}: {stored}"));
+        let outcome = validator.create(serde_json::to_value(typed).unwrap());
+        assert!(outcome.is_valid() && outcome.pruned().is_empty(), "{stored}");
+    }
+}
+
+#[test]
+fn ordinary_crds_come_back_the_same() {
+    generates_the_originals(workshop::project(), "workshop");
+}
+
+#[test]
+fn hostile_text_and_names_come_back_the_same() {
+    generates_the_originals(hostile::project(), "hostile");
+}
+
+#[test]
+fn the_types_read_and_write_valid_resources() {
+    holds_every_resource::<workshop::Kiln>("workshop", "kilns", "v1");
+    holds_every_resource::<workshop::Wheel>("workshop", "wheels", "v1");
+    holds_every_resource::<hostile::HostileSelf>("hostile", "selves", "v1");
+}
+
+#[test]
+fn only_the_allowed_changes_pass() {
+    let crd =
+        |root: Value| json!({"spec": {"names": {"kind": "A"}, "versions": [{"schema": {"openAPIV3Schema": root}}]}});
+    let original = crd(json!({"required": ["b", "a"], "properties": {"a": {"description": "Old."}}}));
+    let fields = json!({"a": {"description": "New."}, "kind": {"type": "string", "description": "The kind."}});
+    assert_eq!(
+        differences(&original, &crd(json!({"required": ["a", "b"], "properties": fields}))),
+        [r#"spec.versions[0].schema.openAPIV3Schema.properties.a.description: "Old." became "New.""#]
+    );
+}

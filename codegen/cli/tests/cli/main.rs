@@ -1,0 +1,9 @@
+//! The `crdsmith` command, run as a user runs it.
+
+mod check;
+mod explain;
+pub mod import;
+mod report;
+mod sources;
+mod support;
+mod validate;

@@ -1,0 +1,169 @@
+//! Verdicts that depend on more than the keyword that changed.
+
+use crdsmith_diff::Verdict::{self, Breaking, Risky, Safe};
+
+use crate::{diff_specs, lines};
+
+#[track_caller]
+fn judge(old: &str, new: &str, expected: Verdict) {
+    let [old, new] = [old, new].map(|field| format!("{{type: object, properties: {{f: {{{field}}}}}}}"));
+    let diff = diff_specs(&old, &new);
+    assert_eq!(diff.verdict().unwrap_or(Safe), expected, "{:#?}", lines(&diff));
+}
+
+/// NEW has the keywords of OLD and some more.
+#[track_caller]
+fn adding(old: &str, keywords: &str, expected: Verdict) {
+    judge(old, &format!("{old}, {keywords}"), expected);
+}
+
+const A_AND_B: &str = "type: object, properties: {a: {type: string}, b: {type: string}}";
+
+#[test]
+fn few_values_are_all_tried() {
+    adding("type: string, enum: [ab, cd]", "maxLength: 2, pattern: '^[a-d]+$'", Safe);
+    adding("type: string, enum: [ab, cde]", "maxLength: 2", Breaking);
+    adding("type: integer, minimum: 1, maximum: 3", "enum: [1, 2, 3]", Safe);
+    adding("type: boolean", "enum: [true]", Breaking);
+    adding("type: string, enum: [ab, cd]", "x-kubernetes-validations: [{rule: size(self) == 2}]", Safe);
+    judge("type: number, enum: [1, 2]", "type: integer, enum: [1, 2]", Safe);
+    judge("type: string, enum: [a, long], maxLength: 1", "type: string, enum: [a], maxLength: 1", Safe);
+}
+
+#[test]
+fn bounds_count_only_numbers_that_can_occur() {
+    judge("type: integer, maximum: 10, exclusiveMaximum: true", "type: integer, maximum: 9", Safe);
+    judge("type: number, maximum: 10, exclusiveMaximum: true", "type: number, maximum: 9", Breaking);
+    judge("type: integer, multipleOf: 5, minimum: 1", "type: integer, multipleOf: 5, minimum: 5", Safe);
+    adding("type: number, minimum: 0", "exclusiveMinimum: true", Breaking);
+    adding("type: integer", "multipleOf: 1", Safe);
+    adding("type: number", "multipleOf: 1", Breaking);
+    judge("type: integer, allOf: [{minimum: 1}]", "type: integer, minimum: 1", Safe);
+    judge("type: integer, minimum: 1", "type: integer, allOf: [{minimum: 1}]", Safe);
+}
+
+#[test]
+fn patterns_and_formats_imply_lengths() {
+    adding("type: string, pattern: '^[a-z]{1,5}$'", "minLength: 1, maxLength: 5", Safe);
+    adding("type: string, pattern: '[a-z]{1,5}'", "maxLength: 5", Breaking);
+    adding("type: string, format: uuid", "maxLength: 36", Safe);
+    adding("type: string, pattern: '^(on|off)$'", "enum: ['on', 'off']", Safe);
+    adding("type: string", "format: no-such-format", Safe);
+    judge("type: string, format: uuid4", "type: string, format: uuid", Safe);
+    adding("type: array, items: {type: string}", "minItems: 0", Safe);
+    adding(A_AND_B, "maxProperties: 2", Safe);
+    adding(A_AND_B, "maxProperties: 1", Breaking);
+}
+
+#[test]
+fn combinations_are_logic() {
+    let one_of = |branches: &str| format!("{A_AND_B}, oneOf: [{branches}]");
+    judge(&one_of("{required: [a]}, {required: [b]}"), &one_of("{required: [b]}, {required: [a]}"), Safe);
+    judge(&one_of("{required: [a]}"), &one_of("{required: [a]}, {required: [b]}"), Breaking);
+    adding(&one_of("{required: [a]}, {required: [b]}"), "not: {required: [a, b]}", Safe);
+    adding(&format!("{A_AND_B}, allOf: [{{required: [a]}}]"), "required: [a]", Safe);
+    let limited = |most| format!("{A_AND_B}, anyOf: [{{required: [b]}}, {{properties: {{a: {{maxLength: {most}}}}}}}]");
+    judge(&limited(3), &limited(5), Safe);
+    judge(&limited(5), &limited(3), Breaking);
+}
+
+#[test]
+fn new_fields_break_only_what_already_has_their_object() {
+    let with =
+        |field: &str| format!("type: object, properties: {{a: {{type: string}}, b: {{type: string}}, c: {{{field}}}}}");
+    judge(A_AND_B, &with("type: object, required: [d], properties: {d: {type: string}}"), Safe);
+    judge(A_AND_B, &with("type: object, properties: {d: {type: string, default: x}}"), Safe);
+    judge(A_AND_B, &format!("{}, required: [c]", with("type: string, default: x")), Risky);
+    let rule = |rule| format!("{}, x-kubernetes-validations: [{{rule: '{rule}'}}]", with("type: integer"));
+    judge(A_AND_B, &rule("!has(self.c) || self.c > 0"), Safe);
+    judge(A_AND_B, &rule("self.c > 0"), Breaking);
+}
+
+#[test]
+fn undeclared_fields_are_judged_by_where_they_go() {
+    judge(A_AND_B, "type: object, additionalProperties: {type: string}", Safe);
+    judge(A_AND_B, "type: object, additionalProperties: {type: string, maxLength: 1}", Breaking);
+    judge(
+        "type: object, x-kubernetes-preserve-unknown-fields: true",
+        "type: object, additionalProperties: true",
+        Breaking,
+    );
+    adding(
+        "type: object, x-kubernetes-preserve-unknown-fields: true",
+        "properties: {a: {x-kubernetes-preserve-unknown-fields: true, nullable: true}}",
+        Safe,
+    );
+    let embedded = "type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true";
+    adding(embedded, "required: [kind], properties: {kind: {type: string}, metadata: {type: object}}", Safe);
+}
+
+#[test]
+fn wording_and_idle_keywords_are_no_change() {
+    let reworded = "{type: object, description: New., title: T, nullable: false, properties: {}, required: []}";
+    assert_eq!(diff_specs("{type: object, description: Old.}", reworded).verdict(), None);
+}
+
+#[test]
+fn a_new_variant_of_a_rust_enum_is_safe() {
+    let optional = |values: &str| format!("type: string, nullable: true, allOf: [{{enum: [{values}]}}]");
+    judge(&optional("A"), &optional("A, B"), Safe);
+    judge(&optional("A, B"), &optional("A"), Breaking);
+    let tagged = |tags: &[&str]| {
+        let branches: Vec<_> = tags.iter().map(|tag| format!("{{properties: {{tag: {{enum: [{tag}]}}}}}}")).collect();
+        let tag = format!("tag: {{type: string, enum: [{}]}}", tags.join(", "));
+        format!("type: object, required: [tag], properties: {{{tag}}}, oneOf: [{}]", branches.join(", "))
+    };
+    judge(&tagged(&["A", "B"]), &tagged(&["A", "B", "C"]), Safe);
+    judge(&tagged(&["A", "B"]), &tagged(&["A"]), Breaking);
+}
+
+#[test]
+fn a_rule_about_a_new_enum_value_is_safe() {
+    let filter = |types: &str| {
+        format!(
+            "type: object, required: [type], properties: {{type: {{type: string, enum: [{types}]}}, cors: {{type: string}}}}"
+        )
+    };
+    let rule = "x-kubernetes-validations: [{rule: \"!(!has(self.cors) && self.type == 'CORS')\"}]";
+    judge(&filter("Mirror"), &format!("{}, {rule}", filter("Mirror, CORS")), Safe);
+    adding(&filter("Mirror, CORS"), rule, Breaking);
+}
+
+#[test]
+fn a_rule_may_become_the_keyword_that_says_the_same() {
+    let replace = |base: &str, rule: &str, keyword: &str, expected| {
+        judge(
+            &format!("{base}, x-kubernetes-validations: [{{rule: '{rule}'}}]"),
+            &format!("{base}, {keyword}"),
+            expected,
+        );
+    };
+    replace(A_AND_B, "has(self.a)", "required: [a]", Safe);
+    replace("type: array, items: {type: string}", "size(self) <= 5", "maxItems: 5", Safe);
+    replace("type: array, items: {type: string}", "size(self) <= 5", "maxItems: 4", Breaking);
+    replace("type: string", "self.size() <= 5", "maxLength: 5", Safe);
+    replace("type: integer", "self > 0", "minimum: 0", Safe);
+}
+
+#[test]
+fn what_looks_like_loosening_can_refuse() {
+    adding("type: string, enum: [x]", "nullable: true", Risky);
+    let keyed = |default: &str| {
+        let items = format!("{{type: object, properties: {{a: {{type: string, default: {default}}}}}}}");
+        format!("type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {items}")
+    };
+    judge(&keyed("x"), &keyed("z"), Breaking);
+    let rule = "type: object, x-kubernetes-validations: [{rule: has(self.a__dash__b)}]";
+    judge(
+        &format!("{rule}, properties: {{a-b: {{type: string}}}}"),
+        &format!("{rule}, additionalProperties: {{type: string}}"),
+        Breaking,
+    );
+}
+
+#[test]
+fn the_servers_quirks_are_not_called_safe() {
+    adding("x-kubernetes-preserve-unknown-fields: true", "format: password", Breaking);
+    adding("type: boolean, nullable: true", "enum: [true, false, null]", Breaking);
+    adding("type: integer, not: {maximum: 4}", "multipleOf: 0.5", Breaking);
+}

@@ -1,0 +1,6 @@
+//! CEL, `check` and `validate`, held to the recorded answers of kube-apiserver.
+
+mod cel;
+mod check;
+pub mod recorded;
+mod validate;

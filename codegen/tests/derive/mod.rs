@@ -1,0 +1,23 @@
+//! From Rust types to CRDs.
+
+mod errors;
+mod kube;
+mod releases;
+mod resources;
+mod shapes;
+
+use crdsmith::Definition;
+use serde_json::Value;
+
+fn snapshot(name: &str, text: &str) {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(crdsmith_fixtures::fixture("snapshots/derive"));
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text));
+}
+
+/// The schema of the first version.
+fn root(definition: &Definition) -> Value {
+    definition.to_json()["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take()
+}

@@ -1,0 +1,4 @@
+//! `crdsmith` as a project uses it.
+
+mod derive;
+mod tasks;
