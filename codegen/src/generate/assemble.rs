@@ -1,7 +1,7 @@
 //! Puts the root types of one kind together as the versions of one CRD.
 
 use crdsmith_model::prose::{code, list, literal};
-use crdsmith_model::{Definition, Error, Node, Result, Schema, Type, Version};
+use crdsmith_model::{Definition, Error, Node, Result, Version};
 use serde_json::{Value, json};
 
 use super::releases::Names;
@@ -24,7 +24,9 @@ pub(super) fn definition(roots: &[Root], timeline: &Timeline, names: Names) -> R
         }
         match (root.schema(timeline, names), versions.last_mut()) {
             (Ok(schema), Some(version)) => {
-                infer_column_types(version, &schema);
+                for column in version.columns.iter_mut().filter(|column| column.ty.is_empty()) {
+                    column.ty = column.fitting_type(&schema).to_owned();
+                }
                 version.set_root(schema);
             }
             (Ok(_), None) => {}
@@ -113,22 +115,5 @@ fn check_versions(versions: &[Version]) -> Vec<Error> {
             vec![error.at(&last.origin).remedy("put `#[crd(storage)]` on one root type")]
         }
         _ => errors,
-    }
-}
-
-fn infer_column_types(version: &mut Version, root: &Schema) {
-    for column in version.columns.iter_mut().filter(|column| column.ty.is_empty()) {
-        let field = column.json_path.split('.').skip(1).try_fold(root, |node, step| match step.split_once('[') {
-            Some((list, _)) => node.property(list)?.items.as_deref(),
-            None => node.entry(step),
-        });
-        let ty = match (column.json_path.as_str(), field) {
-            (".metadata.creationTimestamp" | ".metadata.deletionTimestamp", _) => "date",
-            (".metadata.generation", _) => "integer",
-            (_, Some(field)) if field.format.as_deref() == Some("date-time") => "date",
-            (_, Some(Schema { ty: Some(ty @ (Type::Integer | Type::Number | Type::Boolean)), .. })) => ty.as_str(),
-            _ => "string",
-        };
-        column.ty = ty.to_owned();
     }
 }

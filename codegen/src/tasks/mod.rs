@@ -16,6 +16,7 @@
 //! ```
 
 mod arguments;
+mod corrections;
 mod destination;
 mod diff;
 mod docs;

@@ -56,6 +56,28 @@ fn wording_may_drift_and_only_amend_rewrites() {
 }
 
 #[test]
+fn a_release_that_shipped_a_mistyped_column_keeps_it() {
+    let mut repository = Repository::new("v1 v2");
+    repository.types = "filtered";
+    repository.run("gen-crds", 0);
+    repository.run("release v1", 0);
+    let [right, wrong] = ["integer", "string"].map(|ty| format!("name: Size\n      type: {ty}"));
+    assert_says(&repository.read(V1), &[&right]);
+    let shipped = repository.read(V1).replace(&right, &wrong);
+    repository.write(V1, &shipped);
+
+    assert_says(&repository.run("gen-crds --check", 0), &["1 frozen release intact"]);
+    repository.run("gen-crds", 0);
+    repository.run("gen-crds --out copy", 0);
+    assert_eq!(repository.read(V1), shipped);
+    assert_eq!(repository.read(&V1.replace("crds/", "copy/")), shipped);
+    assert_says(&repository.read(V2), &[&right]);
+
+    repository.run("gen-crds --amend", 0);
+    assert_says(&repository.read(V1), &[&right]);
+}
+
+#[test]
 fn a_damaged_frozen_folder_does_not_pass() {
     let repository = Repository::shipped();
     repository.write(V1, "kind: [\n");

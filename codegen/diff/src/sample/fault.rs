@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crdsmith_model::{Path, Schema, Step};
+use crdsmith_model::{Notation, Path, Schema, Step};
 use crdsmith_server::validate::{Cause, Finding, Outcome, Segment};
 
 use super::clues::Lead;
@@ -79,8 +79,8 @@ pub fn site<'e>(root: &Schema, error: &'e Finding) -> &'e [Segment] {
         else {
             return false;
         };
-        let path = rule.field_path.as_deref().unwrap_or_default();
-        holder.len() + path.split(['.', '[', ']']).filter(|key| !key.is_empty()).count() == error.location.len()
+        let path = rule.field_path.as_deref().and_then(|path| Notation::Rule.path(path)).unwrap_or_default();
+        holder.len() + path.steps().len() == error.location.len()
     };
     let mut holders = (0..=error.location.len()).rev().map(|depth| &error.location[..depth]);
     holders.find(leads_there).unwrap_or(&error.location)

@@ -1,4 +1,4 @@
-//! The spelling of every keyword of `apiextensions.k8s.io/v1`, for reading and writing alike.
+//! The spelling of the keys of `apiextensions.k8s.io/v1` around a schema, for reading and writing alike.
 
 use serde_json::Value;
 
@@ -70,46 +70,6 @@ keys!(Column {
     "priority" => priority,
     "jsonPath" => json_path,
 });
-
-keys!(Schema {
-    "type" => ty,
-    "format" => format,
-    "title" => title,
-    "description" => description,
-    "example" => example,
-    "externalDocs" => external_docs,
-    "default" => default,
-    "nullable" => nullable,
-    "enum" => allowed,
-    "minimum" => minimum,
-    "maximum" => maximum,
-    "exclusiveMinimum" => exclusive_minimum,
-    "exclusiveMaximum" => exclusive_maximum,
-    "multipleOf" => multiple_of,
-    "minLength" => min_length,
-    "maxLength" => max_length,
-    "pattern" => pattern,
-    "items" => items,
-    "minItems" => min_items,
-    "maxItems" => max_items,
-    "uniqueItems" => unique_items,
-    "properties" => properties,
-    "required" => required,
-    "additionalProperties" => additional_properties,
-    "minProperties" => min_properties,
-    "maxProperties" => max_properties,
-    "allOf" => all_of,
-    "anyOf" => any_of,
-    "oneOf" => one_of,
-    "not" => not,
-    "x-kubernetes-preserve-unknown-fields" => preserve_unknown_fields,
-    "x-kubernetes-embedded-resource" => embedded_resource,
-    "x-kubernetes-int-or-string" => int_or_string,
-    "x-kubernetes-list-type" => list_type,
-    "x-kubernetes-list-map-keys" => list_map_keys,
-    "x-kubernetes-map-type" => map_type,
-    "x-kubernetes-validations" => rules,
-} unsupported ["id", "$schema", "$ref", "patternProperties", "dependencies", "additionalItems", "definitions"]);
 
 keys!(CelRule {
     "rule" => rule,

@@ -43,6 +43,11 @@ impl Path {
         self.0.split_last().map(|(_, before)| before.iter().cloned().collect())
     }
 
+    /// The names of the fields on the way.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().filter_map(Step::name)
+    }
+
     /// The name of the last field on the way.
     pub fn last_field(&self) -> Option<&str> {
         self.0.iter().rev().find_map(Step::name)

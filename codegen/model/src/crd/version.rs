@@ -3,7 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::extras::Extras;
-use super::schema::Schema;
+use super::notation::Notation;
+use super::schema::{Schema, Type};
 use crate::Origin;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,6 +66,19 @@ pub struct SelectableField {
     pub origin: Origin,
     pub json_path: String,
     pub extras: Extras,
+}
+
+impl Column {
+    /// The `type` that suits the field which the column shows.
+    pub fn fitting_type(&self, root: &Schema) -> &'static str {
+        match (self.json_path.as_str(), Notation::Column.path(&self.json_path).and_then(|path| root.at(&path))) {
+            (".metadata.creationTimestamp" | ".metadata.deletionTimestamp", _) => "date",
+            (".metadata.generation", _) => "integer",
+            (_, Some(field)) if field.format.as_deref() == Some("date-time") => "date",
+            (_, Some(Schema { ty: Some(ty @ (Type::Integer | Type::Number | Type::Boolean)), .. })) => ty.as_str(),
+            _ => "string",
+        }
+    }
 }
 
 impl Version {

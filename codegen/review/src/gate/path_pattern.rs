@@ -3,40 +3,27 @@
 use std::fmt;
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Error, Path, Result, Step};
+use crdsmith_model::{Error, Notation, Path, Result, Selector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::config::parse_text;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PathPattern(Vec<Piece>);
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Piece {
-    Step(Step),
-    AnySteps,
-}
+pub struct PathPattern(Vec<Selector>);
 
 impl PathPattern {
     pub fn parse(text: &str) -> Result<Self> {
         let dotted = if text.starts_with(['.', '[']) { text.to_owned() } else { format!(".{text}") };
-        let mut rest = if text == "." { "" } else { dotted.as_str() };
-        let mut pieces = Vec::new();
-        while !rest.is_empty() {
-            let (piece, after) = first_piece(rest).ok_or_else(|| {
-                Error::new(format!("{} is not a path", code(text))).remedy(
-                    "write it as reports do, such as `.spec.ports[*].name`: \
-                     `[*]` for list items, `.*` for map values, `.**` for any steps",
-                )
-            })?;
-            pieces.push(piece);
-            rest = after;
-        }
-        Ok(Self(pieces))
+        Notation::Report.parse(if text == "." { "" } else { &dotted }).map(Self).map_err(|_| {
+            Error::new(format!("{} is not a path", code(text))).remedy(
+                "write it as reports do, such as `.spec.ports[*].name`: \
+                 `[*]` for list items, `.*` for map values, `.**` for any steps",
+            )
+        })
     }
 
     pub fn exact(path: &Path) -> Self {
-        Self(path.steps().iter().cloned().map(Piece::Step).collect())
+        Self(path.steps().iter().cloned().map(Selector::Step).collect())
     }
 
     pub fn matches(&self, path: &Path) -> bool {
@@ -45,8 +32,8 @@ impl PathPattern {
         let mut retry = None;
         while let Some(actual) = path.steps().get(step) {
             (piece, step) = match (self.0.get(piece), &mut retry) {
-                (Some(Piece::Step(expected)), _) if expected == actual => (piece + 1, step + 1),
-                (Some(Piece::AnySteps), retry) => *retry.insert((piece + 1, step)),
+                (Some(Selector::Step(expected)), _) if expected == actual => (piece + 1, step + 1),
+                (Some(Selector::AnySteps), retry) => *retry.insert((piece + 1, step)),
                 (_, Some((piece, step))) => {
                     *step += 1;
                     (*piece, *step)
@@ -54,28 +41,8 @@ impl PathPattern {
                 (_, None) => return false,
             };
         }
-        self.0.iter().skip(piece).all(|piece| *piece == Piece::AnySteps)
+        self.0.iter().skip(piece).all(|piece| *piece == Selector::AnySteps)
     }
-}
-
-fn first_piece(text: &str) -> Option<(Piece, &str)> {
-    if let Some(rest) = text.strip_prefix("[*]") {
-        return Some((Piece::Step(Step::Items), rest));
-    }
-    if let Some(quoted) = text.strip_prefix('[') {
-        let mut names = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
-        let name = names.next()?.ok()?;
-        return Some((Piece::Step(Step::field(&name)), quoted.get(names.byte_offset()..)?.strip_prefix(']')?));
-    }
-    let text = text.strip_prefix('.')?;
-    let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
-    let piece = match name {
-        "**" => Piece::AnySteps,
-        "*" => Piece::Step(Step::Values),
-        _ if name.is_empty() || name.contains('*') => return None,
-        _ => Piece::Step(Step::field(name)),
-    };
-    Some((piece, rest))
 }
 
 impl fmt::Display for PathPattern {
@@ -84,8 +51,8 @@ impl fmt::Display for PathPattern {
             return f.write_str(".");
         }
         self.0.iter().try_for_each(|piece| match piece {
-            Piece::Step(step) => step.fmt(f),
-            Piece::AnySteps => f.write_str(".**"),
+            Selector::Step(step) => step.fmt(f),
+            Selector::AnySteps => f.write_str(".**"),
         })
     }
 }
@@ -104,6 +71,8 @@ impl<'de> Deserialize<'de> for PathPattern {
 
 #[cfg(test)]
 mod tests {
+    use crdsmith_model::Step;
+
     use super::*;
 
     fn path() -> Path {

@@ -17,6 +17,7 @@ mod typing;
 pub use cost::Estimate;
 use crdsmith_model::Schema;
 pub use escape::{escape, unescape};
+pub use field_path::FieldPath;
 use node::TypedNode;
 pub use rule::{Budget, CompileError, Compiled, RulePart, Verdict, compile};
 

@@ -5,11 +5,12 @@ use crdsmith_model::{CelRule, Schema};
 use serde_json::Value;
 
 use super::cost::{self, Estimate};
+use super::field_path::{self, FieldPath};
 use super::node::TypedNode;
 use super::runtime::{self, COST_LIMIT, Fault, Op, Val};
 use super::syntax::{self, Expr, Kind, Mistake};
 use super::types::{Type, optional};
-use super::{field_path, typing};
+use super::typing;
 
 /// The longest result of a `messageExpression` that the server shows, in bytes.
 const MAX_MESSAGE: usize = 5 * 1024;
@@ -61,7 +62,7 @@ pub struct Compiled {
     message: String,
     /// How messages about errors name the rule.
     label: String,
-    field_path: Option<String>,
+    field_path: Option<FieldPath>,
     is_resource_root: bool,
     is_old_self_optional: bool,
 }
@@ -170,9 +171,9 @@ impl Compiled {
         [&self.rule].into_iter().chain(&self.message_program).any(|program| program.op.is_none()).then_some(PROTOBUF)
     }
 
-    /// Where `fieldPath` puts a failure, below the node, as the server spells it: `a.b[key]`.
-    pub fn field_path(&self) -> Option<&str> {
-        self.field_path.as_deref()
+    /// Where `fieldPath` puts a failure, below the node.
+    pub fn field_path(&self) -> Option<&FieldPath> {
+        self.field_path.as_ref()
     }
 
     /// `node` is the one that the rule was compiled for. A null `old` counts as none.

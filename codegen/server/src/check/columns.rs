@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crdsmith_model::prose::{code, list};
-use crdsmith_model::{Column, Scale, Schema, SelectableField, Subresources, Type};
+use crdsmith_model::{Column, Notation, Scale, Schema, SelectableField, Subresources, Type};
 
 use super::findings::{Findings, Spot};
 use super::{Rule, decoding, json_path};
@@ -85,7 +85,7 @@ pub(super) fn selectable_fields(fields: &[SelectableField], root: &Schema, spot:
         decoding::extras(extras, &spot, findings);
         let is_scalar = |node: &Schema| matches!(node.ty, Some(Type::String | Type::Integer | Type::Boolean));
         let (cause, remedy) = match json_path::resolve(json_path, root) {
-            _ if json_path.split('.').nth(1) == Some("metadata") => {
+            _ if Notation::Dotted.path(json_path).is_some_and(|path| path.names().next() == Some("metadata")) => {
                 ("it is in `metadata`".to_owned(), Some("the name and namespace are selectable anyway".to_owned()))
             }
             Err(miss) => (miss.cause, miss.remedy),

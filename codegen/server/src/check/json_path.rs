@@ -1,7 +1,7 @@
 //! Follows the JSON paths of columns and selectable fields through a schema.
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Additional, Schema, Type};
+use crdsmith_model::{Additional, Notation, Schema, Selector, Step, Type};
 
 use super::decoding::did_you_mean;
 use super::metadata::OBJECT_META_KEYS;
@@ -29,38 +29,29 @@ impl Miss {
 
 /// The node that a path of plain field names leads to. A value of a map of anything has none.
 pub(super) fn resolve<'a>(path: &str, root: &'a Schema) -> Result<Option<&'a Schema>, Miss> {
-    let names =
-        path.strip_prefix('.').filter(|names| !names.contains(['[', ']']) && !names.split('.').any(str::is_empty));
-    let names = names.ok_or_else(|| Miss::new("the path must be field names, each after a dot"))?;
-    names.split('.').try_fold(Some(root), |node, name| match node {
+    let is_plain = |name: &str| !name.is_empty() && !name.contains(['[', ']']);
+    let path = Notation::Dotted.path(path).filter(|path| !path.steps().is_empty() && path.names().all(is_plain));
+    let path = path.ok_or_else(|| Miss::new("the path must be field names, each after a dot"))?;
+    path.names().try_fold(Some(root), |node, name| match node {
         Some(map) if map.properties.is_empty() && map.additional_properties.is_some() => Ok(map.values()),
         Some(object) => object.property(name).map(Some).ok_or_else(|| Miss::not_in(object, name)),
         None => Err(Miss::no_field(name, [])),
     })
 }
 
-/// One step of a column's path.
-#[derive(Debug, PartialEq)]
-enum Selector {
-    Field(String),
-    /// An index, a slice or a filter.
-    Items,
-    /// A wildcard, a recursive descent or other syntax that may match in many places.
-    Anything,
-}
-
 /// Fails if a JSONPath cannot match any resource of this schema.
 pub(super) fn follow(path: &str, root: &Schema) -> Result<(), Miss> {
-    let mut selectors = parse(path)?.into_iter();
+    let mut selectors = Notation::Column.parse(path).map_err(|_| Miss::new("a `[` is not closed"))?.into_iter();
     let mut node = root;
     while let Some(selector) = selectors.next() {
         let is_resource = std::ptr::eq(node, root) || node.embedded_resource;
         let is_open = node.preserve_unknown_fields || node.additional_properties == Some(Additional::Allowed(true));
-        node = match selector {
-            Selector::Anything => return Ok(()),
-            Selector::Field(name) if is_resource && name == "metadata" => return follow_metadata(selectors.next()),
-            Selector::Field(name) if is_resource && (name == "kind" || name == "apiVersion") => return Ok(()),
-            Selector::Field(name) => match node.property(&name).or(node.values()) {
+        let Selector::Step(step) = selector else { return Ok(()) };
+        node = match step {
+            Step::Values => return Ok(()),
+            Step::Field(name) if is_resource && &*name == "metadata" => return follow_metadata(selectors.next()),
+            Step::Field(name) if is_resource && matches!(&*name, "kind" | "apiVersion") => return Ok(()),
+            Step::Field(name) => match node.entry(&name) {
                 Some(field) => field,
                 None if node.ty == Some(Type::Array) => {
                     let remedy = Some("pick its items with `[*]`, an index or a filter".to_owned());
@@ -69,7 +60,7 @@ pub(super) fn follow(path: &str, root: &Schema) -> Result<(), Miss> {
                 None if is_open => return Ok(()),
                 None => return Err(Miss::not_in(node, &name)),
             },
-            Selector::Items => match &node.items {
+            Step::Items => match &node.items {
                 Some(items) => items,
                 None if node.ty.is_none() => return Ok(()),
                 None => return Err(Miss::new("it takes items of something that is no list")),
@@ -81,53 +72,11 @@ pub(super) fn follow(path: &str, root: &Schema) -> Result<(), Miss> {
 
 fn follow_metadata(selector: Option<Selector>) -> Result<(), Miss> {
     match selector {
-        Some(Selector::Field(name)) if !OBJECT_META_KEYS.contains(&name.as_str()) => {
+        Some(Selector::Step(Step::Field(name))) if !OBJECT_META_KEYS.contains(&&*name) => {
             Err(Miss::no_field(&name, OBJECT_META_KEYS))
         }
         _ => Ok(()),
     }
-}
-
-fn parse(mut path: &str) -> Result<Vec<Selector>, Miss> {
-    let mut selectors = Vec::new();
-    while !path.is_empty() {
-        let (selector, rest) = if let Some(rest) = path.strip_prefix('.') {
-            field(rest)
-        } else if let Some(rest) = path.strip_prefix('[') {
-            bracket(rest).ok_or_else(|| Miss::new("a `[` is not closed"))?
-        } else {
-            (Selector::Anything, "")
-        };
-        selectors.push(selector);
-        path = rest;
-    }
-    Ok(selectors)
-}
-
-/// A name ends at the next delimiter that has no backslash before it.
-fn field(text: &str) -> (Selector, &str) {
-    let mut is_escaped = false;
-    let is_end = |c: char| {
-        let was_escaped = is_escaped;
-        is_escaped = c == '\\' && !was_escaped;
-        !was_escaped && (c.is_whitespace() || ".,[]$@{}".contains(c))
-    };
-    let (name, rest) = text.split_at(text.find(is_end).unwrap_or(text.len()));
-    let selector = if matches!(name, "" | "*") { Selector::Anything } else { Selector::Field(name.replace('\\', "")) };
-    (selector, rest)
-}
-
-fn bracket(text: &str) -> Option<(Selector, &str)> {
-    if text.starts_with("?(") {
-        return text.split_once(")]").map(|(_, rest)| (Selector::Items, rest));
-    }
-    let (inside, rest) = text.split_once(']')?;
-    let selector = match inside.strip_prefix('\'').and_then(|quoted| quoted.strip_suffix('\'')) {
-        Some(name) if name.contains(['\'', '.']) => Selector::Anything,
-        Some(name) => Selector::Field(name.to_owned()),
-        None => Selector::Items,
-    };
-    Some((selector, rest))
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ mod conversion;
 mod decoding;
 mod findings;
 mod json_path;
-mod keywords;
 mod metadata;
 mod names;
 mod rule;

@@ -9,7 +9,7 @@ use super::node::CompiledNode;
 use super::outcome::{Cause, Finding, Outcome};
 use super::prior::{Prior, is_type_field};
 use super::trail::{Segment, Trail};
-use crate::cel::{self, Budget, Compiled, Verdict};
+use crate::cel::{self, Budget, Compiled, FieldPath, Verdict};
 
 /// What is known of the value before an update.
 #[derive(Clone, Copy, Default)]
@@ -133,10 +133,10 @@ impl<'a> Past<'a> {
 }
 
 fn failure(rule: &Compiled, cause: Cause, message: String, at: &Trail) -> Finding {
-    let Some(path) = rule.field_path() else { return Finding::new(at, cause, message) };
-    let keys = path.split(['.', '[', ']']).filter(|key| !key.is_empty()).map(|key| Segment::Key(key.to_owned()));
+    let Some(FieldPath { path, spelling }) = rule.field_path() else { return Finding::new(at, cause, message) };
+    let keys = path.names().map(|key| Segment::Key(key.to_owned()));
     let location = at.segments().into_iter().chain(keys).collect();
-    Finding { location, ..Finding::new(&at.field(path), cause, message) }
+    Finding { location, ..Finding::new(&at.field(spelling), cause, message) }
 }
 
 /// Unless a resource declares all of these, the server replaces its `metadata` with a schema of its own.

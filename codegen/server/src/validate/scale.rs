@@ -1,6 +1,6 @@
 //! What the scale subresource demands of the fields that it reads.
 
-use crdsmith_model::Scale;
+use crdsmith_model::{Notation, Scale};
 use serde_json::Value;
 
 use super::outcome::{Cause, Finding};
@@ -23,9 +23,9 @@ fn replicas_error(path: &str, resource: &Value) -> Option<Finding> {
 
 /// The field may be absent. The server reports it with the leading dot of the CRD's path.
 fn error(path: &str, resource: &Value, fits: fn(&Value) -> bool, expected: &str) -> Option<Finding> {
-    let keys = path.strip_prefix('.').unwrap_or(path).split('.');
+    let steps = Notation::Dotted.path(path)?;
     let mut value = Some(resource);
-    for key in keys.clone() {
+    for key in steps.names() {
         value = match value {
             Some(Value::Null) => return None,
             Some(Value::Object(entries)) => Some(entries.get(key)?),
@@ -35,7 +35,7 @@ fn error(path: &str, resource: &Value, fits: fn(&Value) -> bool, expected: &str)
     (!value.is_some_and(fits)).then(|| Finding {
         field: path.to_owned(),
         message: format!("must be {expected}, since the scale subresource reads it"),
-        location: keys.map(|key| Segment::Key(key.to_owned())).collect(),
+        location: steps.names().map(|key| Segment::Key(key.to_owned())).collect(),
         cause: Cause::Scale,
     })
 }

@@ -5,7 +5,6 @@ use std::mem::take;
 
 use crdsmith_model::{Additional, Schema, Type};
 
-use super::keywords::overlay;
 use super::shape::{anything, is_anything};
 
 /// Where both set a keyword that does not add up, `more` wins.
@@ -29,7 +28,7 @@ pub(super) fn conjoin(schema: &mut Schema, mut more: Schema) {
     if schema.not.is_some() && more.not.is_some() {
         schema.all_of.push(Schema { not: more.not.take(), ..Schema::default() });
     }
-    overlay(schema, more);
+    schema.overlay(more);
 }
 
 /// The other spelling of a map of any JSON, which gives markers on its values a node to go on.

@@ -5,7 +5,6 @@ use crdsmith_model::{CelRule, Error, ExtraKind, Origin, Result, Schema, Type};
 use crdsmith_server::cel;
 use serde_json::{Map, Value, json};
 
-use super::keywords::transfer;
 use super::shape::{Membership, anything, values_mut};
 use super::{choice, conjoin, fit, translate};
 use crate::declare::__private::{Choice, Json, Marker};
@@ -58,12 +57,12 @@ impl Markers<'_> {
         match marker {
             Marker::Set(keyword, value) => self.set(keyword, evaluate(value)?, schema)?,
             Marker::Unset(keywords) => {
-                keywords.iter().for_each(|keyword| transfer(keyword, &mut Schema::default(), schema))
+                keywords.iter().for_each(|keyword| schema.take_keyword(keyword, &mut Schema::default()))
             }
             Marker::Extend(keywords) => {
                 let keywords = object(evaluate(keywords)?, "extend")?;
                 let mut given = self.decode(keywords.clone().into());
-                keywords.keys().for_each(|keyword| transfer(keyword, &mut given, schema));
+                keywords.keys().for_each(|keyword| schema.take_keyword(keyword, &mut given));
             }
             Marker::Raw(raw) => {
                 let raw = self.decode(object(evaluate(raw)?, "schema")?.into());
@@ -114,7 +113,7 @@ impl Markers<'_> {
             let cause = format!("`{keyword}` must be {expected}, and this marker gives {}", literal(&extra.value));
             return Err(Error::new(cause).remedy("change the marker's value"));
         }
-        transfer(keyword, &mut given, schema);
+        schema.take_keyword(keyword, &mut given);
         Ok(())
     }
 

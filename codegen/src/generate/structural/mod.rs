@@ -8,7 +8,6 @@ mod choice;
 mod conjoin;
 mod finish;
 mod fit;
-mod keywords;
 mod lower;
 mod markers;
 mod null;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crdsmith_model::{Additional, Error, Result, Schema, Type};
 
 use super::shape::anything;
-use super::{keywords, null, translate};
+use super::{null, translate};
 
 pub(super) fn widen(branches: &[&Schema]) -> Result<Schema> {
     let Some((first, others)) = branches.split_first() else { return Ok(anything()) };
@@ -28,7 +28,7 @@ pub(super) fn widen(branches: &[&Schema]) -> Result<Schema> {
 }
 
 fn widen_values(first: &Schema, branches: &[&Schema]) -> Result<Schema> {
-    let mut wide = keywords::common(first, branches);
+    let mut wide = first.common_with(branches);
     wide.description = branches.iter().find_map(|branch| branch.description.clone());
     wide.exclusive_minimum &= wide.minimum.is_some();
     wide.exclusive_maximum &= wide.maximum.is_some();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_model::prose::{code, list};
-use crdsmith_model::{Column, Definition, Extras, Scale, Step, Version};
+use crdsmith_model::{Column, Definition, Extras, Notation, Scale, Version};
 
 use super::Pair;
 use crate::compare::finding::{Finding, Judgement};
@@ -91,7 +91,7 @@ fn scale(old: &Version, new: &Version) -> Option<Finding> {
 
 /// With the subresource, the server refuses a negative count in an ordinary write too.
 fn judge_scale(scale: &Scale, old: &Version, new: &Version) -> Judgement {
-    let path = scale.spec_replicas_path.split('.').skip(1).map(Step::field).collect();
+    let path = Notation::Dotted.path(&scale.spec_replicas_path).unwrap_or_default();
     let is_new_field = new.root().is_some_and(|root| root.at(&path).is_some());
     let may_be_negative = old.root().and_then(|root| root.at(&path)).map_or(!is_new_field, |replicas| {
         replicas.minimum.as_ref().and_then(serde_json::Number::as_f64).is_none_or(|least| least < 0.0)

@@ -1,17 +1,16 @@
 //! Schemas under `allOf`, `anyOf`, `oneOf` and `not`, which may constrain values but not declare them.
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Additional, Schema, Type};
+use crdsmith_model::{Additional, Schema, Setting, Type};
 
 use super::site::{Edge, Site};
 use crate::check::findings::Findings;
-use crate::check::keywords::{self, Setting};
 use crate::check::{Rule, decoding};
 
 const DECLARING: [&str; 6] = ["type", "title", "description", "default", "nullable", "additionalProperties"];
 
 pub(super) fn check(site: &Site, findings: &mut Findings) {
-    keywords::for_each(site.node, |keyword, setting| {
+    site.node.for_each_keyword(|keyword, setting| {
         let declares = DECLARING.contains(&keyword) || keyword.starts_with("x-kubernetes-");
         if declares && !matches!(setting, Setting::Flag(false)) && !is_int_or_string_branch(site) {
             let remedy = match keyword {
@@ -63,7 +62,7 @@ pub(super) fn constraints(node: &Schema) -> impl Iterator<Item = &'static str> {
     let empty = ["required", "x-kubernetes-list-map-keys", "x-kubernetes-validations"]
         .into_iter()
         .filter(|keyword| decoding::is_written_as(&node.extras, keyword, serde_json::Value::Array(Vec::new())));
-    keywords::names(node).into_iter().filter(|keyword| !matches!(*keyword, "example" | "externalDocs")).chain(empty)
+    node.keyword_names().into_iter().filter(|keyword| !matches!(*keyword, "example" | "externalDocs")).chain(empty)
 }
 
 /// The server compares the branches of the root with its declarations, and those of no other node.

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::site::{Edge, Site};
 use super::{branches, structure};
+use crate::check::Rule;
 use crate::check::findings::Findings;
-use crate::check::{Rule, keywords};
 
 const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 
@@ -29,7 +29,7 @@ pub(super) fn root(root: &Site, has_status_subresource: bool, findings: &mut Fin
 }
 
 fn root_with_status(root: &Site, findings: &mut Findings) {
-    let mut stated = keywords::names(root.node);
+    let mut stated = root.node.keyword_names();
     // These two are refused on any root.
     stated.retain(|keyword| !matches!(*keyword, "nullable" | "additionalProperties"));
     let empty = root.node.extras.0.iter().filter(|extra| is_known_and_empty(extra)).map(|extra| extra.key.as_str());

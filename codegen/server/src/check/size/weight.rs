@@ -1,9 +1,7 @@
 //! The length of a CRD as Go writes it in JSON, counted without writing it.
 
-use crdsmith_model::{CelRule, Definition, Extras, Schema, Spec, Step, Version, VersionSchema};
+use crdsmith_model::{CelRule, Definition, Extras, Schema, Setting, Spec, Step, Version, VersionSchema};
 use serde_json::Value;
-
-use crate::check::keywords::{self, Setting};
 
 /// Subtrees below this size are not worth naming.
 const NOTABLE: usize = 4096;
@@ -21,7 +19,7 @@ impl Weight {
     pub fn of(node: &Schema) -> Self {
         let mut weight = Self::default();
         let mut members = extras_bytes(&node.extras);
-        keywords::for_each(node, |keyword, setting| {
+        node.for_each_keyword(|keyword, setting| {
             let bytes = keyword.len() + r#""":,"#.len() + weight.of_setting(keyword, setting);
             weight.descriptions += if keyword == "description" { bytes } else { 0 };
             members += bytes;
