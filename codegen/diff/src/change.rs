@@ -1,12 +1,15 @@
 //! What a diff consists of.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use crdsmith_model::{Origin, Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::rules::Rule;
+use crate::edit::{Edit, Note};
+use crate::migration::Action;
+use crate::rules::Rule;
 
 /// What a change does to the objects and requests that worked before it. Worse is greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,12 +39,12 @@ pub struct Change {
     pub rule: Rule,
     pub verdict: Verdict,
     pub rollback: Verdict,
-    /// One line that names the field. Users' text stands in backticks, here and in the notes.
+    pub edit: Edit,
+    /// The edit as one line that names the field. It is made after folding.
     pub summary: String,
-    /// Further sentences that a reviewer needs.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// What to do, in order, where a change calls for a migration.
-    pub steps: Vec<String>,
+    pub actions: Vec<Action>,
     /// Why safety could not be decided. Only a risky change has this.
     pub undecided: Option<String>,
     /// Never empty.
@@ -153,6 +156,20 @@ impl Change {
     /// One line that says what changed.
     pub fn summary(&self) -> &str {
         &self.summary
+    }
+
+    /// Further sentences that a reviewer needs.
+    pub fn notes(&self) -> Vec<String> {
+        self.edit.remark().into_iter().chain(self.notes.iter().map(Note::to_string)).collect()
+    }
+
+    /// The migration, ready to run: a step that names a CRD stands once for each CRD that has the change.
+    pub fn steps(&self) -> Vec<String> {
+        let crds: BTreeSet<_> = self.places.iter().map(|place| place.object.as_str()).collect();
+        let for_each = |action| crds.iter().map(move |crd| Action::sentence(action, Some(crd)));
+        let mut steps: Vec<_> = self.actions.iter().flat_map(for_each).collect();
+        steps.dedup();
+        steps
     }
 
     /// Whether every place is under `status`.

@@ -4,16 +4,21 @@
 
 mod change;
 mod compare;
+mod edit;
 mod inclusion;
 mod logic;
+mod migration;
 mod rules;
 pub mod sample;
 pub mod witness;
+pub mod wording;
 
 pub use change::{Change, Diff, Effect, Place, Proof, Verdict, Witness};
 pub use compare::compare;
 use crdsmith_model::Definition;
+pub use edit::{Edit, Holder, Keyword, Note};
 pub use logic::facts;
+pub use migration::Action;
 pub use rules::Rule;
 
 /// Compares two releases of a set of CRDs, which are paired by name, and puts the verdicts to the test.

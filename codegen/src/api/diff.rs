@@ -75,7 +75,7 @@ impl Change {
 
     /// What to do, in order, where the change calls for a migration. Commands stand in backticks.
     pub fn steps(&self) -> Vec<String> {
-        self.0.steps.clone()
+        self.0.steps()
     }
 }
 

@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use crate::change::{Place, Verdict};
+use crate::edit::{Edit, Note};
+use crate::migration::Action;
 use crate::rules::Rule;
 
 /// The verdict on one direction of a difference.
@@ -19,16 +21,16 @@ pub(super) struct Finding {
     pub rule: Rule,
     pub upgrade: Judgement,
     pub rollback: Judgement,
-    pub summary: String,
-    pub notes: Vec<String>,
-    pub steps: Vec<String>,
+    pub edit: Edit,
+    pub notes: Vec<Note>,
+    pub actions: Vec<Action>,
     pub cel_rule: Option<usize>,
 }
 
 pub(super) struct Placed {
     pub finding: Finding,
     pub place: Place,
-    /// Stands for the old and new schema and the type that holds them. Only equal ones fold.
+    /// Stands for the node's name, its old and new schema and the type that holds them. Only equal ones fold.
     pub surroundings: u64,
 }
 
@@ -75,33 +77,33 @@ impl Judgement {
 
 impl Finding {
     /// With the rule's usual verdicts.
-    pub fn new(rule: Rule, summary: impl Into<String>) -> Self {
+    pub fn new(rule: Rule, edit: Edit) -> Self {
         let (upgrade, rollback) = rule.usual_verdicts();
-        Self::judged(rule, (Judgement::of(upgrade), Judgement::of(rollback)), summary)
+        Self::judged(rule, (Judgement::of(upgrade), Judgement::of(rollback)), edit)
     }
 
-    pub fn judged(rule: Rule, (upgrade, rollback): (Judgement, Judgement), summary: impl Into<String>) -> Self {
-        Self { rule, upgrade, rollback, summary: summary.into(), notes: Vec::new(), steps: Vec::new(), cel_rule: None }
+    pub fn judged(rule: Rule, (upgrade, rollback): (Judgement, Judgement), edit: Edit) -> Self {
+        Self { rule, upgrade, rollback, edit, notes: Vec::new(), actions: Vec::new(), cel_rule: None }
     }
 
     /// Takes the first rule if the upgrade may refuse something, and the second if only the rollback may.
-    pub fn directed([tightened, loosened]: [Rule; 2], judgements: (Judgement, Judgement), summary: String) -> Self {
+    pub fn directed([tightened, loosened]: [Rule; 2], judgements: (Judgement, Judgement), edit: Edit) -> Self {
         let rule = match (judgements.0.is_safe(), judgements.1.is_safe()) {
             (false, _) => tightened,
             (true, false) => loosened,
             (true, true) => Rule::ConstraintRestated,
         };
-        Self::judged(rule, judgements, summary)
+        Self::judged(rule, judgements, edit)
     }
 
-    pub fn note(mut self, note: impl Into<Option<String>>) -> Self {
+    pub fn note(mut self, note: impl Into<Option<Note>>) -> Self {
         self.notes.extend(note.into());
         self
     }
 }
 
 impl Findings {
-    /// Adds a finding outside schemas, which folds with any that reads the same.
+    /// Adds a finding outside schemas, which folds with any equal one.
     pub fn push(&mut self, finding: Finding, place: Place) {
         self.placed.push(Placed { finding, place, surroundings: 0 });
     }

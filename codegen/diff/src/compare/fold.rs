@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::finding::{Finding, Placed};
 use crate::change::{Change, Place, Proof};
+use crate::wording;
 
 /// Worst first, and otherwise in the order of the first places.
 pub(super) fn fold(placed: Vec<Placed>) -> Vec<Change> {
@@ -14,8 +15,8 @@ pub(super) fn fold(placed: Vec<Placed>) -> Vec<Change> {
     let mut indices = HashMap::default();
     for Placed { finding, place, surroundings } in placed {
         let verdicts = (finding.upgrade.verdict, finding.upgrade.undecided.is_some(), finding.rollback.verdict);
-        let words = (finding.summary.clone(), finding.notes.clone(), finding.steps.clone());
-        let key = (finding.rule, verdicts, words, surroundings, place.old_version.is_some());
+        let data = (finding.edit.clone(), finding.notes.clone(), finding.actions.clone());
+        let key = (finding.rule, verdicts, data, surroundings, place.old_version.is_some());
         let index = *indices.entry(key).or_insert(changes.len());
         match changes.get_mut(index) {
             Some(change) => change.places.push(place),
@@ -29,14 +30,15 @@ pub(super) fn fold(placed: Vec<Placed>) -> Vec<Change> {
     changes
 }
 
-fn first(Finding { rule, upgrade, rollback, summary, notes, steps, cel_rule: _ }: Finding, place: Place) -> Change {
+fn first(Finding { rule, upgrade, rollback, edit, notes, actions, cel_rule: _ }: Finding, place: Place) -> Change {
     Change {
         rule,
         verdict: upgrade.verdict,
         rollback: rollback.verdict,
-        summary,
+        summary: edit.sentence(rule, &wording::subject(place.path.as_ref())),
+        edit,
         notes,
-        steps,
+        actions,
         undecided: upgrade.undecided,
         pattern: String::new(),
         across_versions: place.old_version.is_some(),

@@ -42,12 +42,6 @@ impl Rule {
         self.entry().verdicts
     }
 
-    /// The usual verdicts on the upgrade and on the rollback, as words.
-    pub fn verdicts(self) -> (&'static str, &'static str) {
-        let (upgrade, rollback) = self.usual_verdicts();
-        (upgrade.as_str(), rollback.as_str())
-    }
-
     /// What happens to users.
     pub fn effect(self) -> &'static str {
         self.entry().effect

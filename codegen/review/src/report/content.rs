@@ -80,7 +80,7 @@ impl<'a> Report<'a> {
             home: home(change, &names, only_version.is_none()),
             notes: notes(change),
             steps: steps(change),
-            repeats_steps: !change.steps.is_empty() && !migrations.insert((group_key(change), &change.steps)),
+            repeats_steps: !change.actions.is_empty() && !migrations.insert((group_key(change), &change.actions)),
             affected: Vec::new(),
             waiver: String::new(),
         };
@@ -253,17 +253,16 @@ fn home(change: &Change, names: &HashMap<&str, &str>, with_versions: bool) -> St
     if labels.is_empty() { labels } else { format!("in {labels}") }
 }
 
-/// The steps call the CRD `NAME`. Readers paste them into a shell, so only a plain name takes its place.
+/// With a placeholder for the CRD where several have the change.
 fn steps(change: &Change) -> Vec<String> {
-    let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
     let first = change.places.first().map(|place| place.object.as_str());
-    let only = first.filter(|&name| change.places.iter().all(|place| place.object == name)).filter(is_plain);
-    change.steps.iter().map(|step| step.replace("NAME", only.unwrap_or("CRD_NAME"))).collect()
+    let only = first.filter(|&name| change.places.iter().all(|place| place.object == name));
+    change.actions.iter().map(|action| action.sentence(only)).collect()
 }
 
 fn notes(change: &Change) -> Vec<String> {
     let undecided = change.undecided.as_ref().map(|why| format!("Undecided: {}.", why.trim_end_matches('.')));
     let unproven = (matches!(change.proof, Proof::NotFound) && undecided.is_none())
         .then(|| "No witness was found; the rule's verdict stands.".into());
-    change.notes.iter().cloned().chain(undecided).chain(unproven).collect()
+    change.notes().into_iter().chain(undecided).chain(unproven).collect()
 }

@@ -42,8 +42,8 @@ struct ChangeRecord<'a> {
     pattern: &'a str,
     written_by_controller: bool,
     across_versions: bool,
-    notes: &'a [String],
-    steps: &'a [String],
+    notes: Vec<String>,
+    steps: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     undecided: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,8 +125,8 @@ fn change<'a>(change: &'a Change, ruling: &'a Ruling, replayed: Option<&Impact>)
         pattern: &change.pattern,
         written_by_controller: change.is_written_by_controller(),
         across_versions: change.across_versions,
-        notes: &change.notes,
-        steps: &change.steps,
+        notes: change.notes(),
+        steps: change.steps(),
         undecided: change.undecided.as_deref(),
         ratcheting: change.rule.ratcheting().filter(|_| change.verdict > Verdict::Safe),
         places: places.map(|(index, it)| place(it, ruling.failing.binary_search(&index).is_ok())).collect(),

@@ -9,6 +9,7 @@ mod hostile;
 mod long;
 mod replay;
 mod resources;
+mod steps;
 
 use std::fs;
 

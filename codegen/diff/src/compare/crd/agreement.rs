@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::prose::{code, short_list};
 use crdsmith_model::{Definition, Path, Version};
 
 use super::{Pair, place};
 use crate::change::Place;
 use crate::compare::finding::{Finding, Findings, Judgement};
 use crate::compare::schema::{self, View};
+use crate::edit::Edit;
 use crate::rules::Rule;
 
 /// Where a served version differs from the storage version, and whether storing prunes the value there.
@@ -29,23 +29,12 @@ impl Pair<'_, '_> {
             let lost: Vec<_> = lost.into_iter().map(|(path, _)| path).collect();
             let others: Vec<_> =
                 others.into_iter().map(|(path, _)| path).filter(|path| !known.contains(path)).collect();
-            let [served, stored] = [name, storage.name.as_str()].map(code);
-            let spell = |paths: &[&Path]| short_list(paths.iter().map(|path| code(&path.to_string())), 3);
-            let findings = [
-                (
-                    &lost,
-                    Rule::VersionsLoseFields,
-                    format!("{served} accepts {}, which the storage version {stored} prunes", spell(&lost)),
-                ),
-                (
-                    &others,
-                    Rule::VersionsDisagree,
-                    format!("{served} and {stored} now differ at {}, with no webhook", spell(&others)),
-                ),
-            ];
-            for (paths, rule, summary) in findings.into_iter().filter(|(paths, ..)| !paths.is_empty()) {
+            let findings = [(lost, Rule::VersionsLoseFields), (others, Rule::VersionsDisagree)];
+            for (paths, rule) in findings.into_iter().filter(|(paths, _)| !paths.is_empty()) {
                 let path = paths.first().filter(|_| rule == Rule::VersionsLoseFields).map(|path| (*path).clone());
-                let finding = Finding { rollback: Judgement::SAFE, ..Finding::new(rule, summary) };
+                let paths = paths.into_iter().cloned().collect();
+                let edit = Edit::Disagreement { served: version.name.clone(), stored: storage.name.clone(), paths };
+                let finding = Finding { rollback: Judgement::SAFE, ..Finding::new(rule, edit) };
                 self.findings.push(finding, Place { path, ..place(new, Some(name), &version.origin, &old.origin) });
             }
         }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::prose::{code, list};
 use crdsmith_model::{Column, Definition, Extras, Notation, Scale, Version};
 
 use super::Pair;
 use crate::compare::finding::{Finding, Judgement};
 use crate::compare::schema::{View, unclassified};
+use crate::edit::{Edit, Holder};
 use crate::rules::Rule;
 
 impl Pair<'_, '_> {
@@ -18,7 +18,7 @@ impl Pair<'_, '_> {
         }
         self.columns(old, new);
         let others =
-            selectable_fields(old, new).into_iter().chain(unclassified(extras(old), extras(new), "the version"));
+            selectable_fields(old, new).into_iter().chain(unclassified(extras(old), extras(new), Holder::Version));
         for finding in others {
             self.report_in(&new.name, finding, &new.origin);
         }
@@ -29,8 +29,7 @@ impl Pair<'_, '_> {
             version.columns.iter().map(|column| (column.name.to_uppercase(), column)).collect::<BTreeMap<_, _>>()
         });
         for (_, column) in before.iter().filter(|(heading, _)| !after.contains_key(*heading)) {
-            let summary = format!("the column {} was removed", code(&column.name));
-            self.report_in(&new.name, Finding::new(Rule::ColumnRemoved, summary), &new.origin);
+            self.report_in(&new.name, Finding::new(Rule::ColumnRemoved, Edit::named(&column.name)), &new.origin);
         }
         for (heading, column) in &after {
             let earlier = before.get(heading);
@@ -38,7 +37,7 @@ impl Pair<'_, '_> {
                 usize::from(earlier.is_some_and(|earlier| earlier.description != column.description));
             let finding = match earlier {
                 Some(earlier) => column_change(earlier, column),
-                None => Some(Finding::new(Rule::ColumnAdded, format!("the column {} was added", code(&column.name)))),
+                None => Some(Finding::new(Rule::ColumnAdded, Edit::named(&column.name))),
             };
             finding.into_iter().for_each(|finding| self.report_in(&new.name, finding, &column.origin));
         }
@@ -47,8 +46,7 @@ impl Pair<'_, '_> {
             headings.filter(|heading| before.contains_key(heading) && after.contains_key(heading))
         });
         if !old_order.eq(new_order) {
-            let finding =
-                Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), "the columns were reordered");
+            let finding = Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), Edit::Plain);
             self.report_in(&new.name, finding, &new.origin);
         }
     }
@@ -57,12 +55,11 @@ impl Pair<'_, '_> {
 fn status(crd: &Definition, old: &Version, new: &Version) -> Option<Finding> {
     match (old.has_status_subresource(), new.has_status_subresource()) {
         (false, true) => {
-            let summary = "`status` can now be written only through its subresource";
             // Nobody can have written a status that the old schema pruned.
             let upgrade = Judgement::breaking_if(View::root(crd, old).holder("status").is_some());
-            Some(Finding { upgrade, ..Finding::new(Rule::StatusSubresourceAdded, summary) })
+            Some(Finding { upgrade, ..Finding::new(Rule::StatusSubresourceAdded, Edit::Plain) })
         }
-        (true, false) => Some(Finding::new(Rule::StatusSubresourceRemoved, "the status subresource was removed")),
+        (true, false) => Some(Finding::new(Rule::StatusSubresourceRemoved, Edit::Plain)),
         _ => None,
     }
 }
@@ -70,21 +67,20 @@ fn status(crd: &Definition, old: &Version, new: &Version) -> Option<Finding> {
 fn scale(old: &Version, new: &Version) -> Option<Finding> {
     let paths = |scale: &Scale| {
         let Scale { origin: _, extras: _, spec_replicas_path, status_replicas_path, label_selector_path } = scale;
-        list([spec_replicas_path, status_replicas_path].into_iter().chain(label_selector_path).map(|path| code(path)))
+        [spec_replicas_path, status_replicas_path].into_iter().chain(label_selector_path).cloned().collect::<Vec<_>>()
     };
     match (old.scale(), new.scale()) {
         (None, Some(scale)) => {
             let judgements = (judge_scale(scale, old, new), Judgement::BREAKING);
-            Some(Finding::judged(Rule::ScaleAdded, judgements, "the scale subresource was added"))
+            Some(Finding::judged(Rule::ScaleAdded, judgements, Edit::Plain))
         }
         (Some(scale), None) => {
             let judgements = (Judgement::BREAKING, judge_scale(scale, new, old));
-            Some(Finding::judged(Rule::ScaleRemoved, judgements, "the scale subresource was removed"))
+            Some(Finding::judged(Rule::ScaleRemoved, judgements, Edit::Plain))
         }
-        (Some(old), Some(new)) if paths(old) != paths(new) => Some(Finding::new(
-            Rule::ScaleChanged,
-            format!("the scale subresource uses {} instead of {}", paths(new), paths(old)),
-        )),
+        (Some(old), Some(new)) if paths(old) != paths(new) => {
+            Some(Finding::new(Rule::ScaleChanged, Edit::Scale { old: paths(old), new: paths(new) }))
+        }
         _ => None,
     }
 }
@@ -101,33 +97,21 @@ fn judge_scale(scale: &Scale, old: &Version, new: &Version) -> Judgement {
 
 fn column_change(old: &Column, new: &Column) -> Option<Finding> {
     let Column { origin: _, extras: _, name: _, description: _, ty, format, priority, json_path } = old;
-    let name = code(&new.name);
     if (json_path, ty) != (&new.json_path, &new.ty) {
-        let summary = format!(
-            "the column {name} shows the {} at {} instead of the {} at {}",
-            code(&new.ty),
-            code(&new.json_path),
-            code(ty),
-            code(json_path)
-        );
-        return Some(Finding::new(Rule::ColumnChanged, summary));
+        let shown = |column: &Column| [column.ty.clone(), column.json_path.clone()];
+        let edit = Edit::Column { name: new.name.clone(), old: shown(old), new: shown(new) };
+        return Some(Finding::new(Rule::ColumnChanged, edit));
     }
-    ((format, priority.unwrap_or(0)) != (&new.format, new.priority.unwrap_or(0))).then(|| {
-        let summary = format!("the format or priority of the column {name} changed");
-        Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), summary)
-    })
+    ((format, priority.unwrap_or(0)) != (&new.format, new.priority.unwrap_or(0)))
+        .then(|| Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), Edit::named(&new.name)))
 }
 
 fn selectable_fields(old: &Version, new: &Version) -> Vec<Finding> {
     let [before, after] = [old, new]
         .map(|version| version.selectable_fields.iter().map(|field| &field.json_path).collect::<BTreeSet<_>>());
     let finding = |path: &&String| {
-        let (rule, is) = if after.contains(path) {
-            (Rule::SelectableFieldAdded, "now")
-        } else {
-            (Rule::SelectableFieldRemoved, "no longer")
-        };
-        Finding::new(rule, format!("{} is {is} selectable", code(path)))
+        let rule = if after.contains(path) { Rule::SelectableFieldAdded } else { Rule::SelectableFieldRemoved };
+        Finding::new(rule, Edit::named(path))
     };
     before.symmetric_difference(&after).map(finding).collect()
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_model::prose::{code, list, literal};
+use crdsmith_model::prose::list;
 use crdsmith_model::{Definition, Extras, Names, Spec};
 use serde_json::Value;
 
 use super::Pair;
 use crate::compare::finding::{Finding, Judgement};
 use crate::compare::schema::{View, unclassified};
+use crate::edit::{Edit, Holder};
 use crate::rules::Rule;
 
 /// Keys that a cluster or an installer adds, and that say nothing of a release.
@@ -27,10 +28,7 @@ impl Pair<'_, '_> {
             &old.spec;
         if *scope != new.spec.scope {
             let [from, to] = [*scope, new.spec.scope].map(|scope| scope.map_or("none", |scope| scope.as_str()));
-            self.report(
-                Finding::new(Rule::ScopeChanged, format!("the scope changed from {from} to {to}")),
-                &new.spec.origin,
-            );
+            self.report(Finding::new(Rule::ScopeChanged, Edit::setting("scope", from, to)), &new.spec.origin);
         }
         self.name(Rule::KindChanged, "group", group, &new.spec.group);
         self.names(names, &new.spec.names);
@@ -44,10 +42,10 @@ impl Pair<'_, '_> {
             } else {
                 ("v1", (Judgement::SAFE, Judgement::RISKY))
             };
-            let summary = format!("the CRD is now written for `apiextensions.k8s.io/{to}`");
-            self.report(Finding::judged(Rule::CrdApiChanged, judgements, summary), &new.origin);
+            let edit = Edit::Named(format!("apiextensions.k8s.io/{to}"));
+            self.report(Finding::judged(Rule::CrdApiChanged, judgements, edit), &new.origin);
         }
-        for finding in unclassified(extras(old), extras(new), "the CRD") {
+        for finding in unclassified(extras(old), extras(new), Holder::Crd) {
             self.report(finding, &new.origin);
         }
     }
@@ -60,37 +58,34 @@ impl Pair<'_, '_> {
             self.name(Rule::NameRemoved, "singular", &old.singular_or_default(), &new.singular_or_default());
             self.name(Rule::NameRemoved, "list kind", &old.list_kind_or_default(), &new.list_kind_or_default());
         }
+        let origin = &new.origin;
         for (what, before, after) in
             [("short name", short_names, &new.short_names), ("category", categories, &new.categories)]
         {
             let [before, after] = [before, after].map(|names| names.iter().collect::<BTreeSet<_>>());
             for name in before.symmetric_difference(&after) {
-                let (rule, was) =
-                    if after.contains(name) { (Rule::NameAdded, "added") } else { (Rule::NameRemoved, "removed") };
-                self.report(Finding::new(rule, format!("the {what} {} was {was}", code(name))), &new.origin);
+                let [old, new] = [&before, &after].map(|names| names.contains(name).then(|| (*name).clone()));
+                let rule = if new.is_some() { Rule::NameAdded } else { Rule::NameRemoved };
+                self.report(Finding::new(rule, Edit::Setting { what, old, new }), origin);
             }
         }
     }
 
     /// A name that changes is lost in both directions.
-    fn name(&mut self, rule: Rule, what: &str, old: &str, new: &str) {
+    fn name(&mut self, rule: Rule, what: &'static str, old: &str, new: &str) {
         if old != new {
-            let finding = Finding::new(rule, format!("the {what} changed from {} to {}", code(old), code(new)));
+            let finding = Finding::new(rule, Edit::setting(what, old, new));
             self.report(Finding { rollback: finding.upgrade.clone(), ..finding }, &self.new.spec.names.origin);
         }
     }
 
     fn conversion(&mut self) {
-        let summary = match (webhook(self.old), webhook(self.new)) {
-            (None, Some(_)) => "a webhook now converts between versions".to_owned(),
-            (Some(_), None) => "no webhook converts between versions any more".to_owned(),
-            (Some(old), Some(new)) if old != new => {
-                format!("the conversion webhook is {} instead of {}", code(&new), code(&old))
-            }
-            _ => return,
-        };
+        let (old, new) = (webhook(self.old), webhook(self.new));
+        if old == new {
+            return;
+        }
         let origin = self.new.spec.conversion.as_ref().map_or(&self.new.origin, |conversion| &conversion.origin);
-        self.report(Finding::new(Rule::ConversionChanged, summary), origin);
+        self.report(Finding::new(Rule::ConversionChanged, Edit::Webhook { old, new }), origin);
     }
 
     /// A CRD whose every object keeps unknown fields prunes nothing either.
@@ -98,11 +93,9 @@ impl Pair<'_, '_> {
         let prunes =
             |crd: &Definition| crd.spec.versions.iter().any(|version| View::root(crd, version).prunes_anywhere());
         let finding = if self.new.spec.preserve_unknown_fields {
-            prunes(self.old)
-                .then(|| Finding::new(Rule::PruningDisabled, "fields that the schema does not declare are now stored"))
+            prunes(self.old).then(|| Finding::new(Rule::PruningDisabled, Edit::Plain))
         } else {
-            prunes(self.new)
-                .then(|| Finding::new(Rule::PruningEnabled, "fields that the schema does not declare are now pruned"))
+            prunes(self.new).then(|| Finding::new(Rule::PruningEnabled, Edit::Plain))
         };
         finding.into_iter().for_each(|finding| self.report(finding, &self.new.spec.origin));
     }
@@ -112,19 +105,13 @@ impl Pair<'_, '_> {
             let [old, new] = [self.old, self.new].map(|crd| crd.metadata.get(section).and_then(Value::as_object));
             let keys: BTreeSet<_> = old.into_iter().chain(new).flat_map(|entries| entries.keys()).collect();
             for key in keys.into_iter().filter(|key| !BOOKKEEPING.iter().any(|prefix| key.starts_with(prefix))) {
-                let change = match (old.and_then(|old| old.get(key)), new.and_then(|new| new.get(key))) {
-                    (old, new) if old == new => continue,
-                    _ if is_stamp(key) => {
-                        self.findings.reworded += 1;
-                        continue;
-                    }
-                    (_, Some(value)) => format!("is now {}", literal(value)),
-                    (_, None) => "was removed".to_owned(),
-                };
-                self.report(
-                    Finding::new(Rule::MetadataChanged, format!("the {what} {} {change}", code(key))),
-                    &self.new.origin,
-                );
+                let [old, new] = [old, new].map(|entries| entries?.get(key).cloned());
+                if old != new && is_stamp(key) {
+                    self.findings.reworded += 1;
+                } else if old != new {
+                    let edit = Edit::Metadata { what, key: key.clone(), old, new };
+                    self.report(Finding::new(Rule::MetadataChanged, edit), &self.new.origin);
+                }
             }
         }
     }

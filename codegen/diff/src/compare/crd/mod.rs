@@ -7,12 +7,12 @@ mod migration;
 mod refusal;
 mod versions;
 
-use crdsmith_model::prose::code;
 use crdsmith_model::{Definition, Origin, Version};
 
 use super::finding::{Finding, Findings, Placed};
 use super::schema::Found;
 use crate::change::Place;
+use crate::edit::{Edit, Note};
 use crate::rules::Rule;
 
 /// The two sides of one CRD, and where its findings go.
@@ -35,16 +35,16 @@ pub(super) fn compare(old: &Definition, new: &Definition, findings: &mut Finding
 }
 
 pub(super) fn added(new: &Definition, findings: &mut Findings) {
-    let finding = Finding::new(Rule::CrdAdded, format!("the CRD of {} was added", code(&new.spec.names.kind)));
+    let finding = Finding::new(Rule::CrdAdded, Edit::named(&new.spec.names.kind));
     findings.push(finding, place(new, None, &new.origin, &Origin::Unknown));
     refusal::report(None, new, findings);
 }
 
 /// `successor` is an added CRD of the same kind.
 pub(super) fn removed(old: &Definition, successor: Option<&Definition>, findings: &mut Findings) {
-    let summary = format!("the CRD of {} was removed, which deletes its objects", code(&old.spec.names.kind));
-    let note = successor.map(|crd| format!("{} has the same kind, but objects do not move to it.", code(crd.name())));
-    findings.push(Finding::new(Rule::CrdRemoved, summary).note(note), place(old, None, &old.origin, &old.origin));
+    let finding = Finding::new(Rule::CrdRemoved, Edit::named(&old.spec.names.kind))
+        .note(successor.map(|crd| Note::SameKind(crd.name().to_owned())));
+    findings.push(finding, place(old, None, &old.origin, &old.origin));
 }
 
 fn place(crd: &Definition, version: Option<&str>, origin: &Origin, old_origin: &Origin) -> Place {

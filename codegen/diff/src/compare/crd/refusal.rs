@@ -8,6 +8,7 @@ use crdsmith_server::check;
 use super::place;
 use crate::change::Place;
 use crate::compare::finding::{Finding, Findings};
+use crate::edit::{Edit, Note};
 use crate::rules::Rule;
 
 pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut Findings) {
@@ -22,13 +23,13 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     }
     let known: BTreeSet<_> = old.filter(|old| !old.legacy).map(errors).iter().flatten().map(identity).collect();
     for problem in refusals.into_iter().filter(|problem| !known.contains(&identity(problem))) {
-        let finding = Finding::new(Rule::CrdRefused, format!("the server refuses the CRD: {}", problem.message));
+        let finding = Finding::new(Rule::CrdRefused, Edit::Refusal(problem.message));
         let old_origin = old.map(|old| old.origin.clone()).unwrap_or_default();
         let place = Place {
             path: problem.subject.path,
             ..place(new, problem.subject.version.as_deref(), &problem.origin, &old_origin)
         };
-        findings.push(finding.note(problem.remedy.map(|remedy| format!("To fix it, {remedy}."))), place);
+        findings.push(finding.note(problem.remedy.map(Note::Remedy)), place);
     }
 }
 

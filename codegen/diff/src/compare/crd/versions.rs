@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::prose::{code, count};
 use crdsmith_model::{Definition, Path, Version};
 
 use super::{Pair, migration};
 use crate::change::Verdict;
 use crate::compare::finding::{Finding, Judgement};
 use crate::compare::schema::{self, View, Walked};
+use crate::edit::{Edit, Note};
 use crate::rules::Rule;
 
 /// The findings of a version against itself, which a comparison across versions need not repeat.
@@ -24,7 +24,7 @@ impl<'a> Pair<'_, 'a> {
         let mut seen = Seen::new();
         for version in &new.spec.versions {
             let Some(earlier) = before.get(version.name.as_str()) else {
-                let finding = Finding::new(Rule::VersionAdded, format!("version {} was added", code(&version.name)));
+                let finding = Finding::new(Rule::VersionAdded, Edit::named(&version.name));
                 let rollback = judge_removal(new, version);
                 self.report_in(&version.name, Finding { rollback, ..finding }, &version.origin);
                 continue;
@@ -43,28 +43,19 @@ impl<'a> Pair<'_, 'a> {
         if let (Some(from), Some(to)) = (old.storage_version(), new.storage_version())
             && from.name != to.name
         {
-            let summary = format!("objects are now stored as {} instead of {}", code(&to.name), code(&from.name));
+            let edit = Edit::setting("storage version", &from.name, &to.name);
             let rollback = if before.contains_key(to.name.as_str()) { Judgement::RISKY } else { Judgement::BREAKING };
-            self.report_in(&to.name, Finding { rollback, ..Finding::new(Rule::StorageChanged, summary) }, &to.origin);
+            self.report_in(&to.name, Finding { rollback, ..Finding::new(Rule::StorageChanged, edit) }, &to.origin);
         }
     }
 
     fn version(&mut self, old: &'a Version, new: &'a Version) -> Seen {
-        let name = code(&new.name);
         if new.served && !old.served {
-            self.report_in(
-                &new.name,
-                Finding::new(Rule::VersionServed, format!("version {name} is now served")),
-                &new.origin,
-            );
+            self.report_in(&new.name, Finding::new(Rule::VersionServed, Edit::named(&new.name)), &new.origin);
         }
         if old.deprecated != new.deprecated {
-            let (rule, is) = if new.deprecated {
-                (Rule::VersionDeprecated, "now")
-            } else {
-                (Rule::VersionUndeprecated, "no longer")
-            };
-            self.report_in(&new.name, Finding::new(rule, format!("version {name} is {is} deprecated")), &new.origin);
+            let rule = if new.deprecated { Rule::VersionDeprecated } else { Rule::VersionUndeprecated };
+            self.report_in(&new.name, Finding::new(rule, Edit::named(&new.name)), &new.origin);
         } else {
             self.findings.reworded += usize::from(old.deprecation_warning != new.deprecation_warning);
         }
@@ -73,9 +64,7 @@ impl<'a> Pair<'_, 'a> {
         for finding in found.iter_mut().map(|found| &mut found.finding) {
             if is_dormant(self.old, old) && !finding.upgrade.is_safe() {
                 finding.upgrade = Judgement::RISKY;
-                finding
-                    .notes
-                    .push(format!("Version {name} was not served, so only objects still stored in it can suffer."));
+                finding.notes.push(Note::Dormant(new.name.clone()));
             }
             if is_dormant(self.new, new) && !finding.rollback.is_safe() {
                 finding.rollback = Judgement::RISKY;
@@ -89,32 +78,31 @@ impl<'a> Pair<'_, 'a> {
 
     /// A version that was removed, or that is `unserved` now, and what its users meet in the `successor`.
     fn retired(&mut self, old: &'a Version, unserved: Option<&Version>, successor: Option<&'a Version>, seen: &Seen) {
-        let name = code(&old.name);
-        let mut finding = match unserved {
-            Some(_) => Finding::new(Rule::VersionUnserved, format!("version {name} is no longer served")),
-            None if is_stored(self.old, old) => Finding::new(
-                Rule::StorageVersionRemoved,
-                format!("version {name} was removed, though objects are stored in it"),
-            ),
-            None if old.served => Finding::new(Rule::VersionRemoved, format!("version {name} was removed")),
-            None => {
-                Finding::new(Rule::UnservedVersionRemoved, format!("version {name}, which was not served, was removed"))
-            }
+        let rule = match unserved {
+            Some(_) => Rule::VersionUnserved,
+            None if is_stored(self.old, old) => Rule::StorageVersionRemoved,
+            None if old.served => Rule::VersionRemoved,
+            None => Rule::UnservedVersionRemoved,
         };
+        let mut finding = Finding::new(rule, Edit::named(&old.name));
         if unserved.is_none() {
             finding.upgrade = judge_removal(self.old, old);
-            finding.steps = migration::steps(self.old, self.new, old, successor);
+            finding.actions = migration::actions(self.old, self.new, old, successor);
         }
         let mut breaks = Vec::new();
         if let Some(successor) = successor.filter(|_| old.served) {
             let found = self.schemas(old, successor).found;
-            let total = found.len();
+            let differences = found.len();
             let is_news = |found: &schema::Found| !seen.contains(&(found.finding.rule, found.path.clone()));
             breaks = found
                 .into_iter()
                 .filter(|found| found.finding.upgrade.verdict == Verdict::Breaking && is_news(found))
                 .collect();
-            finding.notes.push(comparison_note(successor, total, breaks.len()));
+            finding.notes.push(Note::Successor {
+                version: successor.name.clone(),
+                differences,
+                breaks: !breaks.is_empty(),
+            });
         }
         self.report_in(&old.name, finding, unserved.map_or(&self.new.spec.origin, |version| &version.origin));
         for (found, successor) in breaks.into_iter().zip(successor.into_iter().cycle()) {
@@ -148,18 +136,5 @@ fn judge_removal(crd: &Definition, version: &Version) -> Judgement {
         Judgement::SAFE
     } else {
         Judgement::RISKY
-    }
-}
-
-fn comparison_note(successor: &Version, differences: usize, listed: usize) -> String {
-    let name = code(&successor.name);
-    match (differences, listed) {
-        (0, _) => format!("Its successor {name} has the same schema."),
-        (_, 0) => {
-            format!("Its successor {name} differs in {}, with no further known break.", count(differences, "place"))
-        }
-        _ => {
-            format!("Its successor {name} differs in {}; those that break are listed too.", count(differences, "place"))
-        }
     }
 }

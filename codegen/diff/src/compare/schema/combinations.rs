@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use crdsmith_model::Schema;
-use crdsmith_model::prose::{code, list};
 
 use super::formula::{Formula, Implication};
 use super::numbers::{self, End};
@@ -12,6 +11,7 @@ use super::types::Types;
 use super::view::View;
 use super::{enums, sizes, strings, values};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Edit;
 use crate::rules::Rule;
 
 /// Comparing every plain constraint with every other is quadratic.
@@ -28,13 +28,10 @@ pub(super) fn change(site: Site) -> Option<Finding> {
         ("oneOf", old.one_of != new.one_of),
         ("not", old.not != new.not),
     ];
-    let keywords = list(differs.iter().filter(|(_, differs)| *differs).map(|(keyword, _)| code(keyword)));
-    let summary = match (old.branches().next(), new.branches().next()) {
-        (None, _) => format!("{} now has {keywords}", site.subject()),
-        (_, None) => format!("{} no longer has {keywords}", site.subject()),
-        _ => format!("the {keywords} of {} changed", site.subject()),
-    };
-    Some(Finding::directed([Rule::CombinationTightened, Rule::CombinationLoosened], site.both_ways(judge), summary))
+    let keywords = differs.iter().filter(|(_, differs)| *differs).map(|(keyword, _)| *keyword).collect();
+    let [had_any, has_any] = [old, new].map(|node| node.branches().next().is_some());
+    let edit = Edit::Combination { keywords, had_any, has_any };
+    Some(Finding::directed([Rule::CombinationTightened, Rule::CombinationLoosened], site.both_ways(judge), edit))
 }
 
 /// No `enum` admits a null, so a nullable value has its `enum` under `allOf`, which the server skips for a null.

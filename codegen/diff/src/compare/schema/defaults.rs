@@ -1,23 +1,20 @@
 //! `default`.
 
-use crdsmith_model::prose::literal;
-
 use super::site::Site;
 use super::values::{accepts, canonical};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Edit;
 use crate::rules::Rule;
 
 pub(super) fn change(site: Site) -> Option<Finding> {
-    let subject = site.subject();
-    let (rule, summary) = match (&site.old.default, &site.new.default) {
+    let (old, new) = (site.old.default.clone(), site.new.default.clone());
+    let rule = match (&old, &new) {
         (Some(old), Some(new)) if canonical(old) == canonical(new) => return None,
-        (Some(old), Some(new)) => {
-            (Rule::DefaultChanged, format!("{subject} defaults to {} instead of {}", literal(new), literal(old)))
-        }
-        (Some(old), None) => (Rule::DefaultRemoved, format!("{subject} no longer defaults to {}", literal(old))),
-        (None, new) => (Rule::DefaultAdded, format!("{subject} now defaults to {}", literal(new.as_ref()?))),
+        (Some(_), Some(_)) => Rule::DefaultChanged,
+        (Some(_), None) => Rule::DefaultRemoved,
+        (None, _) => Rule::DefaultAdded,
     };
-    Some(Finding::judged(rule, site.both_ways(judge), summary))
+    Some(Finding::judged(rule, site.both_ways(judge), Edit::Default { old, new }))
 }
 
 pub(super) fn judge(site: Site) -> Judgement {

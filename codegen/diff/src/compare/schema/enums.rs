@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_model::prose::{literal, short_list};
 use serde_json::Value;
 
 use super::site::Site;
@@ -10,22 +9,14 @@ use super::types::Types;
 use super::values::{self, canonical};
 use super::{sizes, strings};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Edit;
 use crate::rules::Rule;
 
 pub(super) fn change(site: Site) -> Option<Finding> {
-    let (old, new, subject) = (&site.old.allowed, &site.new.allowed, site.subject());
-    let spell = |values: Vec<&Value>| short_list(values.into_iter().map(literal), 6);
-    let summary = match (missing(old, new), missing(new, old)) {
-        (_, all) if old.is_empty() => format!("{subject} is now limited to {}", spell(all)),
-        (all, _) if new.is_empty() => format!("{subject} is no longer limited to {}", spell(all)),
-        (dropped, added) => match (dropped.is_empty(), added.is_empty()) {
-            (true, true) => format!("the values that {subject} allows were reordered"),
-            (true, false) => format!("{subject} also allows {}", spell(added)),
-            (false, true) => format!("{subject} no longer allows {}", spell(dropped)),
-            (false, false) => format!("{subject} no longer allows {}, and now allows {}", spell(dropped), spell(added)),
-        },
-    };
-    Some(Finding::directed([Rule::EnumTightened, Rule::EnumLoosened], site.both_ways(judge), summary))
+    let (old, new) = (&site.old.allowed, &site.new.allowed);
+    let [dropped, added] = [missing(old, new), missing(new, old)].map(|values| values.into_iter().cloned().collect());
+    let edit = Edit::Enum { dropped, added, was_limited: !old.is_empty(), is_limited: !new.is_empty() };
+    Some(Finding::directed([Rule::EnumTightened, Rule::EnumLoosened], site.both_ways(judge), edit))
 }
 
 pub(super) fn judge(site: Site) -> Judgement {

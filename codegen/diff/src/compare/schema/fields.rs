@@ -2,43 +2,36 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_model::prose::{code, literal};
 use crdsmith_model::{Additional, Schema};
 
-use super::site::{self, Frame, Hop, Site};
+use super::site::{Frame, Hop, Site};
 use super::types::describe;
 use super::view::{Rest, View};
 use super::walk::Walker;
 use super::{combinations, defaults, renames, values};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::{Edit, Note};
 use crate::rules::Rule;
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn object(&mut self, old: View<'a>, new: View<'a>) {
         let (old_rest, new_rest) = (old.rest(), new.rest());
-        let subject = || site::subject(&self.trail);
         // A difference that comes from the CRD's `preserveUnknownFields` alone is reported once, for the CRD.
         let is_own = old.preserve_unknown_fields != new.preserve_unknown_fields
             || old.additional_properties.is_some()
             || new.additional_properties.is_some()
             || !old.is_crd_wide(new);
         let reshaped = match (old_rest, new_rest) {
-            (Rest::Map(_), Rest::Pruned | Rest::Refused) => {
-                Some((Rule::MapToStruct, "is no longer a map, and keeps only its declared fields"))
-            }
-            (Rest::Pruned | Rest::Refused, Rest::Map(_)) => Some((Rule::StructToMap, "is now a map")),
-            (Rest::Kept(_), Rest::Pruned) if is_own => Some((Rule::PreserveRemoved, "no longer keeps unknown fields")),
-            (Rest::Pruned, Rest::Kept(_)) if is_own => Some((Rule::PreserveAdded, "now keeps unknown fields")),
-            (Rest::Kept(_) | Rest::Pruned, Rest::Refused) => {
-                Some((Rule::UnknownFieldsRefused, "now refuses unknown fields"))
-            }
-            (Rest::Refused, Rest::Kept(_) | Rest::Pruned) => {
-                Some((Rule::UnknownFieldsAllowed, "no longer refuses unknown fields"))
-            }
+            (Rest::Map(_), Rest::Pruned | Rest::Refused) => Some(Rule::MapToStruct),
+            (Rest::Pruned | Rest::Refused, Rest::Map(_)) => Some(Rule::StructToMap),
+            (Rest::Kept(_), Rest::Pruned) if is_own => Some(Rule::PreserveRemoved),
+            (Rest::Pruned, Rest::Kept(_)) if is_own => Some(Rule::PreserveAdded),
+            (Rest::Kept(_) | Rest::Pruned, Rest::Refused) => Some(Rule::UnknownFieldsRefused),
+            (Rest::Refused, Rest::Kept(_) | Rest::Pruned) => Some(Rule::UnknownFieldsAllowed),
             _ => None,
         };
-        let finding = |(rule, what)| {
-            let mut finding = Finding::new(rule, format!("{} {what}", subject()));
+        let finding = |rule| {
+            let mut finding = Finding::new(rule, Edit::Plain);
             if rule == Rule::StructToMap && self.site(old, new).is_read_by_rules() {
                 finding.upgrade =
                     Judgement::undecided("CEL rules read this object, and treat a map's keys differently");
@@ -97,7 +90,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn field(&mut self, old: View<'a>, new: View<'a>, name: &'a str) {
-        let quoted = || code(name);
+        let edit = |field: View| Edit::Field { ty: describe(&field), default: field.default.clone() };
         match (old.holder(name), new.holder(name)) {
             (Some(from), Some(to)) if old.field(name).is_some() == new.field(name).is_some() => self.node(from, to),
             (Some(from), Some(to)) => {
@@ -106,32 +99,24 @@ impl<'a> Walker<'_, 'a> {
                 let judgements =
                     found.into_iter().map(|found| found.finding).fold((Judgement::SAFE, Judgement::SAFE), worst);
                 let finding = if new.field(name).is_some() {
-                    let summary =
-                        format!("{} ({}) was declared where undeclared fields are stored", quoted(), describe(&to));
-                    Finding::judged(Rule::FieldDeclared, judgements, summary).note(old.why_it_keeps_unknown_fields())
+                    Finding::judged(Rule::FieldDeclared, judgements, edit(to)).note(old.why_it_keeps_unknown_fields())
                 } else {
-                    Finding::judged(
-                        Rule::FieldUndeclared,
-                        judgements,
-                        format!("{} is no longer declared, but still stored", quoted()),
-                    )
+                    Finding::judged(Rule::FieldUndeclared, judgements, Edit::Plain)
                 };
                 self.report(finding, old.field(name), new.field(name));
             }
             (None, Some(field)) => {
-                let (rule, detail) = match &field.default {
-                    Some(default) => (Rule::DefaultedFieldAdded, format!(", defaulting to {}", literal(default))),
-                    None if new.requires(name) => (Rule::RequiredFieldAdded, " and is required".to_owned()),
-                    None => (Rule::FieldAdded, String::new()),
+                let rule = match &field.default {
+                    Some(_) => Rule::DefaultedFieldAdded,
+                    None if new.requires(name) => Rule::RequiredFieldAdded,
+                    None => Rule::FieldAdded,
                 };
                 let judgements = (arrival(self.site(field, field)), Judgement::BREAKING);
-                let summary = format!("{} ({}) was added{detail}", quoted(), describe(&field));
-                self.report(Finding::judged(rule, judgements, summary), None, Some(field));
+                self.report(Finding::judged(rule, judgements, edit(field)), None, Some(field));
             }
             (Some(field), None) => {
                 let judgements = (Judgement::BREAKING, arrival(self.site(field, field).reversed()));
-                let summary = format!("{} ({}) was removed", quoted(), describe(&field));
-                self.report(Finding::judged(Rule::FieldRemoved, judgements, summary), Some(field), None);
+                self.report(Finding::judged(Rule::FieldRemoved, judgements, edit(field)), Some(field), None);
             }
             (None, None) => {}
         }
@@ -139,11 +124,11 @@ impl<'a> Walker<'_, 'a> {
 
     fn renamed(&mut self, old: View<'a>, new: View<'a>, from: &'a str, to: &'a str) {
         let (Some(before), Some(after)) = (old.field(from), new.field(to)) else { return };
-        let became = if renames::sound_alike(from, to) { "became" } else { "was removed, and may have become" };
+        let edit = Edit::Renamed { to: to.to_owned(), sounds_alike: renames::sound_alike(from, to) };
         let is_same = self.shapes.of(before.schema) == self.shapes.of(after.schema);
-        let finding = Finding::new(Rule::FieldRenamed, format!("{} {became} {}", code(from), code(to)))
-            .note((!is_same).then(|| "Its schema changed too.".to_owned()))
-            .note((new.requires(to) && !old.requires(from)).then(|| "It is now required.".to_owned()));
+        let finding = Finding::new(Rule::FieldRenamed, edit)
+            .note((!is_same).then_some(Note::SchemaChangedToo))
+            .note((new.requires(to) && !old.requires(from)).then_some(Note::NowRequired));
         self.at(Frame { old, new, hop: Hop::Field(from) }, |walker| walker.report(finding, Some(before), Some(after)));
     }
 
@@ -156,12 +141,8 @@ impl<'a> Walker<'_, 'a> {
             return;
         }
         let judgements = self.site(old, new).both_ways(|site| judge_requirement(site, name));
-        let (rule, is) = if new.requires(name) {
-            (Rule::FieldMadeRequired, "is now")
-        } else {
-            (Rule::FieldMadeOptional, "is no longer")
-        };
-        let finding = Finding::judged(rule, judgements, format!("{} {is} required", code(name)));
+        let rule = if new.requires(name) { Rule::FieldMadeRequired } else { Rule::FieldMadeOptional };
+        let finding = Finding::judged(rule, judgements, Edit::Plain);
         self.at(Frame { old, new, hop: Hop::Field(name) }, |walker| walker.report(finding, from, to));
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crdsmith_model::prose::{code, literal};
+use crdsmith_model::prose::code;
 use crdsmith_model::{CelRule, Extras, Schema};
+use serde_json::Value;
 
 use super::site::Site;
 use super::{combinations, defaults, enums, merging, numbers, rules, sizes, strings, types};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::{Edit, Holder, Keyword};
 use crate::rules::Rule;
 
 type KeywordRule = fn(Site) -> Option<Finding>;
@@ -49,10 +51,10 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     if *rules != new.rules {
         findings.extend(rules::changes(site));
         let [old, new] = [rules, &new.rules].map(|rules| rules.iter().map(|rule| &rule.extras));
-        findings.extend(unclassified(old, new, &format!("a rule of {}", site.subject())));
+        findings.extend(unclassified(old, new, Holder::CelRule));
     }
     if *extras != new.extras {
-        findings.extend(unclassified([extras], [&new.extras], &site.subject()));
+        findings.extend(unclassified([extras], [&new.extras], Holder::Node));
     }
     findings
 }
@@ -71,7 +73,7 @@ pub(super) fn is_reworded(old: &Schema, new: &Schema) -> bool {
 pub(in crate::compare) fn unclassified<'a>(
     old: impl IntoIterator<Item = &'a Extras>,
     new: impl IntoIterator<Item = &'a Extras>,
-    subject: &str,
+    holder: Holder,
 ) -> Vec<Finding> {
     let mut values = BTreeMap::<&str, [Vec<_>; 2]>::new();
     let old = old.into_iter().map(|extras| (0, extras));
@@ -80,21 +82,20 @@ pub(in crate::compare) fn unclassified<'a>(
             values.entry(&extra.key).or_default()[side].push(&extra.value);
         }
     }
-    let finding = |(key, [old, new]): (&str, [Vec<_>; 2])| {
-        let spell = |values: Vec<_>| values.last().map_or("unset".to_owned(), |value: &&_| literal(value));
+    let finding = |(key, [old, new]): (&str, [Vec<&Value>; 2])| {
+        let [old, new] = [old, new].map(|values| values.last().copied().cloned());
         let doubt = Judgement::undecided(format!("crdsmith does not know what {} means here", code(key)));
-        let summary = format!("{} of {subject} went from {} to {}", code(key), spell(old), spell(new));
-        Finding::judged(Rule::Unclassified, (doubt, Judgement::RISKY), summary)
+        let edit = Edit::Unknown { key: key.to_owned(), holder, old, new };
+        Finding::judged(Rule::Unclassified, (doubt, Judgement::RISKY), edit)
     };
     values.into_iter().filter(|(_, [old, new])| old != new).map(finding).collect()
 }
 
-/// `gains `maxLength: 5``, `loses …` or `has … instead of …`, for keywords spelt as in YAML.
-pub(super) fn transition(site: Site, old: Option<String>, new: Option<String>) -> String {
-    let subject = site.subject();
-    match (old.as_deref().map(code), new.as_deref().map(code)) {
-        (Some(old), Some(new)) => format!("{subject} has {new} instead of {old}"),
-        (Some(old), None) => format!("{subject} no longer has {old}"),
-        (None, new) => format!("{subject} now has {}", new.unwrap_or_default()),
-    }
+/// The keywords that `read` finds on one side and not on the other. `None` if both sides have the same.
+pub(super) fn transition<K: IntoIterator<Item = Keyword>>(site: Site, read: impl Fn(&Schema) -> K) -> Option<Edit> {
+    let only_in = |own: &Schema, other: &Schema| -> Vec<_> {
+        read(own).into_iter().filter(|own| read(other).into_iter().all(|other| other != *own)).collect()
+    };
+    let (old, new) = (only_in(&site.old, &site.new), only_in(&site.new, &site.old));
+    (old != new).then_some(Edit::Keywords { old, new })
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_model::{ListType, Schema};
+use crdsmith_model::ListType;
 
 use super::keywords::transition;
 use super::site::Site;
 use super::view::{Rest, View};
 use crate::change::Verdict;
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Keyword;
 use crate::rules::Rule;
 
 pub(super) fn list(site: Site) -> Option<Finding> {
@@ -18,12 +19,11 @@ pub(super) fn list(site: Site) -> Option<Finding> {
         Verdict::Risky if judgements.0.undecided.is_none() => Rule::ListMergingChanged,
         Verdict::Risky | Verdict::Breaking => Rule::ListMadeUnique,
     };
-    let spell = |schema: &Schema| match schema.list_type? {
-        ListType::Map => Some(format!("list type map by {}", schema.list_map_keys.join(", "))),
-        other => Some(format!("list type {}", other.as_str())),
-    };
-    let (old, new) = (spell(&site.old), spell(&site.new));
-    (old != new).then(|| Finding::judged(rule, judgements, transition(site, old, new)))
+    let edit = transition(site, |schema| {
+        let keys = if schema.list_type? == ListType::Map { schema.list_map_keys.clone() } else { Vec::new() };
+        Some(Keyword::ListType(schema.list_type?, keys))
+    })?;
+    Some(Finding::judged(rule, judgements, edit))
 }
 
 fn judge_list(Site { old, new, .. }: Site) -> Judgement {
@@ -53,16 +53,14 @@ pub(super) fn unique_items(site: Site) -> Option<Finding> {
             new.unique_items && old.list_type.unwrap_or_default() == ListType::Atomic && !holds_one(old),
         )
     };
-    let spell = |schema: &Schema| schema.unique_items.then(|| "uniqueItems: true".to_owned());
-    let summary = transition(site, spell(&site.old), spell(&site.new));
-    Some(Finding::directed([Rule::ListMadeUnique, Rule::ItemCountLoosened], site.both_ways(judge), summary))
+    let edit = transition(site, |schema| schema.unique_items.then_some(Keyword::UniqueItems))?;
+    Some(Finding::directed([Rule::ListMadeUnique, Rule::ItemCountLoosened], site.both_ways(judge), edit))
 }
 
 pub(super) fn map(site: Site) -> Option<Finding> {
     let is_restated = site.old.map_type.unwrap_or_default() == site.new.map_type.unwrap_or_default();
-    let spell = |schema: &Schema| Some(format!("map type {}", schema.map_type?.as_str()));
     let rule = if is_restated { Rule::MergingRestated } else { Rule::MapMergingChanged };
-    Some(Finding::new(rule, transition(site, spell(&site.old), spell(&site.new))))
+    Some(Finding::new(rule, transition(site, |schema| schema.map_type.map(Keyword::MapType))?))
 }
 
 fn keys(list: View<'_>) -> BTreeSet<&String> {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crdsmith_model::prose::code;
 use crdsmith_model::{Path, Schema, Step};
 
 use super::types::describe;
 use super::walk::Found;
 use crate::compare::finding::Finding;
 use crate::compare::shape::Shapes;
+use crate::edit::{Edit, Note};
 use crate::rules::Rule;
 
 /// How far a field is followed: steps up from its old object, and steps down from there.
@@ -36,14 +36,11 @@ pub(super) fn pair<'a>(mut found: Vec<Found<'a>>, shapes: &mut Shapes) -> Vec<Fo
     let mut is_explained = vec![false; found.len()];
     for removed in found.iter_mut().filter(|found| found.finding.rule == Rule::FieldRemoved) {
         let Some((above, arrival)) = destination(removed, &arrivals, shapes) else { continue };
-        let name = removed.path.last_field().unwrap_or_default();
-        let [from, to] = [&removed.path, &arrival.path].map(|path| {
-            let below: Path = path.steps().iter().skip(above.saturating_sub(1)).cloned().collect();
-            code(below.to_string().trim_start_matches('.'))
-        });
+        let [from, to] = [&removed.path, &arrival.path]
+            .map(|path| path.steps().iter().skip(above.saturating_sub(1)).cloned().collect());
         let is_same = removed.old.is_some_and(|old| shapes.of(old) == shapes.of(arrival.schema));
-        removed.finding = Finding::new(Rule::FieldMoved, format!("{} moved from {from} to {to}", code(name)))
-            .note((!is_same).then(|| "Its schema changed too.".to_owned()));
+        removed.finding =
+            Finding::new(Rule::FieldMoved, Edit::Moved { from, to }).note((!is_same).then_some(Note::SchemaChangedToo));
         removed.new = Some(arrival.schema);
         arrival.finding.into_iter().for_each(|index| is_explained[index] = true);
     }

@@ -9,6 +9,7 @@ use super::types::Types;
 use super::values;
 use super::view::View;
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Keyword;
 use crate::rules::Rule;
 
 #[derive(Clone, Copy)]
@@ -33,17 +34,11 @@ pub(super) fn maximum(site: Site) -> Option<Finding> {
 }
 
 fn bound_change(site: Site, end: End, rules: [Rule; 2]) -> Option<Finding> {
-    let spell = |schema: &Schema| {
-        let (keyword, number, is_exclusive) = end.of(schema);
-        Some(format!(
-            "{keyword}: {}{}",
-            values::canonical(&number?.clone().into()),
-            if is_exclusive { " (exclusive)" } else { "" }
-        ))
-    };
-    let (old, new) = (spell(&site.old), spell(&site.new));
-    (old != new)
-        .then(|| Finding::directed(rules, site.both_ways(|site| judge_bound(site, end)), transition(site, old, new)))
+    let edit = transition(site, |schema| {
+        let (name, number, is_exclusive) = end.of(schema);
+        Some(Keyword::limit(name, number?, is_exclusive))
+    })?;
+    Some(Finding::directed(rules, site.both_ways(|site| judge_bound(site, end)), edit))
 }
 
 pub(super) fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
@@ -63,11 +58,8 @@ pub(super) fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
 }
 
 pub(super) fn multiple(site: Site) -> Option<Finding> {
-    let spell =
-        |schema: &Schema| Some(format!("multipleOf: {}", values::canonical(&schema.multiple_of.clone()?.into())));
-    let (old, new) = (spell(&site.old), spell(&site.new));
-    let rules = [Rule::MultipleTightened, Rule::MultipleLoosened];
-    (old != new).then(|| Finding::directed(rules, site.both_ways(judge_multiple), transition(site, old, new)))
+    let edit = transition(site, |schema| Some(Keyword::limit("multipleOf", schema.multiple_of.as_ref()?, false)))?;
+    Some(Finding::directed([Rule::MultipleTightened, Rule::MultipleLoosened], site.both_ways(judge_multiple), edit))
 }
 
 pub(super) fn judge_multiple(Site { old, new, .. }: Site) -> Judgement {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crdsmith_model::prose::{code, short_list, shorten};
 use crdsmith_model::{CelRule, Schema, Step};
 
 use super::site::Site;
@@ -10,6 +9,7 @@ use super::types::Types;
 use super::values;
 use super::view::View;
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Edit;
 use crate::logic::{self, Condition};
 use crate::rules::Rule;
 
@@ -26,9 +26,8 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     if texts(&old.rules) == texts(&new.rules) {
         return Vec::new();
     }
-    let subject = site.subject();
     let comparison = logic::compare(&old.rules, &new.rules);
-    let dropped = spell(&comparison.dropped.iter().collect::<Vec<_>>());
+    let dropped = comparison.dropped.iter().map(one_line).collect();
     let each_dropped = by_rule(&comparison.dropped).into_keys().map(|rule| judge(site.reversed(), rule));
     let rollback = each_dropped.fold(Judgement::SAFE, Judgement::worst);
 
@@ -36,24 +35,26 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     for (rule, conditions) in by_rule(&comparison.added) {
         let upgrade = judge(site, rule);
         let id = if upgrade.is_safe() { Rule::RuleHarmless } else { Rule::RuleTightened };
-        let summary = format!("{subject} must now meet {}", spell(&conditions));
-        findings.push(Finding { cel_rule: Some(rule), ..Finding::judged(id, (upgrade, Judgement::SAFE), summary) });
+        let edit = Edit::Cel { added: conditions.into_iter().map(one_line).collect(), dropped: Vec::new() };
+        findings.push(Finding { cel_rule: Some(rule), ..Finding::judged(id, (upgrade, Judgement::SAFE), edit) });
     }
     match &mut findings[..] {
         [] if comparison.dropped.is_empty() => {
-            findings.push(Finding::new(Rule::ConstraintRestated, format!("the CEL rules of {subject} were rewritten")));
+            findings.push(Finding::new(Rule::ConstraintRestated, Edit::Cel { added: Vec::new(), dropped }));
         }
         _ if comparison.dropped.is_empty() => {}
         [only] => {
-            only.notes.push(format!("Before, it had to meet {dropped}."));
+            if let Edit::Cel { dropped: before, .. } = &mut only.edit {
+                *before = dropped;
+            }
             if only.upgrade.is_safe() && !rollback.is_safe() {
                 only.rule = Rule::RuleLoosened;
             }
             only.rollback = rollback;
         }
         _ => {
-            let summary = format!("{subject} no longer has to meet {dropped}");
-            findings.push(Finding::judged(Rule::RuleLoosened, (Judgement::SAFE, rollback), summary));
+            let edit = Edit::Cel { added: Vec::new(), dropped };
+            findings.push(Finding::judged(Rule::RuleLoosened, (Judgement::SAFE, rollback), edit));
         }
     }
     findings
@@ -156,8 +157,6 @@ fn by_rule(conditions: &[Condition]) -> BTreeMap<usize, Vec<&Condition>> {
     grouped
 }
 
-fn spell(conditions: &[&Condition]) -> String {
-    let one_line =
-        |condition: &&Condition| code(&shorten(&condition.text.split_whitespace().collect::<Vec<_>>().join(" "), 120));
-    short_list(conditions.iter().map(one_line), 2)
+fn one_line(condition: &Condition) -> String {
+    condition.text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

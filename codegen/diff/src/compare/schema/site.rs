@@ -1,6 +1,5 @@
 //! One node on both sides, with the way to it.
 
-use crdsmith_model::prose::code;
 use crdsmith_model::{Path, Schema, Step};
 
 use super::strings::PatternMemo;
@@ -49,10 +48,6 @@ impl<'s, 'a> Site<'s, 'a> {
     /// Asks `judge` about the upgrade and then about the rollback.
     pub fn both_ways(self, judge: impl Fn(Self) -> Judgement) -> (Judgement, Judgement) {
         (judge(self), judge(self.reversed()))
-    }
-
-    pub fn subject(self) -> String {
-        subject(self.trail)
     }
 
     /// The name of this field, and the object that has it in NEW.
@@ -121,13 +116,6 @@ pub(super) fn last_field<'a>(trail: &[Frame<'a>]) -> Option<(usize, &'a str)> {
         Hop::Field(name) => Some((index, name)),
         Hop::Items | Hop::Values => None,
     })
-}
-
-/// The node as a summary names it: `ports`, or `ports[*]` for its items.
-pub(super) fn subject(trail: &[Frame]) -> String {
-    let Some((index, name)) = last_field(trail) else { return "the resource".to_owned() };
-    let below: String = path(&trail[index + 1..]).steps().iter().map(Step::to_string).collect();
-    code(&format!("{name}{below}"))
 }
 
 pub(super) fn path(trail: &[Frame]) -> Path {

@@ -10,26 +10,27 @@ use super::types::Types;
 use super::values;
 use super::view::{Rest, View};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::{Edit, Keyword};
 use crate::inclusion::{self, Lengths};
 use crate::rules::Rule;
 
 const OBJECT_NAME: Lengths = Lengths { min: 1, max: Some(253) };
 
 pub(super) fn length(site: Site) -> Option<Finding> {
-    let summary = summary(site, ["minLength", "maxLength"], |schema| [schema.min_length, schema.max_length]);
-    Some(Finding::directed([Rule::LengthTightened, Rule::LengthLoosened], site.both_ways(judge_length), summary))
+    let edit = edit(site, |schema| [("minLength", schema.min_length), ("maxLength", schema.max_length)])?;
+    Some(Finding::directed([Rule::LengthTightened, Rule::LengthLoosened], site.both_ways(judge_length), edit))
 }
 
 pub(super) fn item_count(site: Site) -> Option<Finding> {
-    let summary = summary(site, ["minItems", "maxItems"], |schema| [schema.min_items, schema.max_items]);
-    Some(Finding::directed([Rule::ItemCountTightened, Rule::ItemCountLoosened], site.both_ways(judge_items), summary))
+    let edit = edit(site, |schema| [("minItems", schema.min_items), ("maxItems", schema.max_items)])?;
+    Some(Finding::directed([Rule::ItemCountTightened, Rule::ItemCountLoosened], site.both_ways(judge_items), edit))
 }
 
 pub(super) fn property_count(site: Site) -> Option<Finding> {
-    let summary =
-        summary(site, ["minProperties", "maxProperties"], |schema| [schema.min_properties, schema.max_properties]);
+    let edit =
+        edit(site, |schema| [("minProperties", schema.min_properties), ("maxProperties", schema.max_properties)])?;
     let rules = [Rule::PropertyCountTightened, Rule::PropertyCountLoosened];
-    Some(Finding::directed(rules, site.both_ways(judge_properties), summary))
+    Some(Finding::directed(rules, site.both_ways(judge_properties), edit))
 }
 
 pub(super) fn judge_length(site: Site) -> Judgement {
@@ -113,12 +114,7 @@ fn fits(inner: Lengths, outer: Lengths) -> bool {
     narrow(inner, outer) == inner
 }
 
-fn summary(site: Site, keywords: [&str; 2], limits: fn(&Schema) -> [Option<i64>; 2]) -> String {
-    let spell = |own: [Option<i64>; 2], other: [Option<i64>; 2]| {
-        let changed = keywords.iter().zip(own).zip(other).filter(|((_, own), other)| own != other);
-        let parts: Vec<_> = changed.filter_map(|((keyword, own), _)| Some(format!("{keyword}: {}", own?))).collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
-    };
-    let (old, new) = (limits(&site.old), limits(&site.new));
-    transition(site, spell(old, new), spell(new, old))
+fn edit(site: Site, limits: impl Fn(&Schema) -> [(&'static str, Option<i64>); 2]) -> Option<Edit> {
+    let keyword = |(name, limit): (_, Option<i64>)| Some(Keyword::limit(name, &limit?.into(), false));
+    transition(site, |schema| limits(schema).into_iter().filter_map(keyword))
 }

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use crdsmith_model::Schema;
-use crdsmith_model::prose::shorten;
 use crdsmith_server::string_format;
 use foldhash::HashMap;
 
@@ -13,6 +12,7 @@ use super::sizes::declared_lengths;
 use super::types::Types;
 use super::values;
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Keyword;
 use crate::inclusion::{self, Inclusion, Lengths};
 use crate::rules::Rule;
 
@@ -28,9 +28,8 @@ pub(in crate::compare) struct PatternMemo(RefCell<HashMap<Question, Inclusion>>)
 type Question = (Option<String>, String, Lengths);
 
 pub(super) fn pattern(site: Site) -> Option<Finding> {
-    let spell = |schema: &Schema| Some(format!("pattern: {}", shorten(schema.pattern.as_ref()?, 100)));
-    let summary = transition(site, spell(&site.old), spell(&site.new));
-    Some(Finding::directed([Rule::PatternTightened, Rule::PatternLoosened], site.both_ways(judge_pattern), summary))
+    let edit = transition(site, |schema| schema.pattern.clone().map(Keyword::Pattern))?;
+    Some(Finding::directed([Rule::PatternTightened, Rule::PatternLoosened], site.both_ways(judge_pattern), edit))
 }
 
 pub(super) fn judge_pattern(site: Site) -> Judgement {
@@ -62,7 +61,6 @@ pub(super) fn against_pattern(Site { old, patterns, .. }: Site, pattern: &str, l
 }
 
 pub(super) fn format(site: Site) -> Option<Finding> {
-    let spell = |schema: &Schema| Some(format!("format: {}", schema.format.as_ref()?));
     let judge = |site: Site| {
         let is_typed =
             |schema: &Schema| matches!(schema.format.as_deref(), Some("date" | "date-time" | "duration" | "byte"));
@@ -70,8 +68,8 @@ pub(super) fn format(site: Site) -> Option<Finding> {
         let doubt = retypes.then(|| Judgement::undecided("CEL rules read this value, and its format decides its type"));
         judge_format(site).worst(doubt.unwrap_or(Judgement::SAFE)).worst(judge_width(site))
     };
-    let summary = transition(site, spell(&site.old), spell(&site.new));
-    Some(Finding::directed([Rule::FormatTightened, Rule::FormatLoosened], site.both_ways(judge), summary))
+    let edit = transition(site, |schema| schema.format.clone().map(Keyword::Format))?;
+    Some(Finding::directed([Rule::FormatTightened, Rule::FormatLoosened], site.both_ways(judge), edit))
 }
 
 /// On a node with no type, the server lets a format that it knows demand a string.

@@ -7,6 +7,7 @@ use super::site::Site;
 use super::view::View;
 use super::{strings, values};
 use crate::compare::finding::{Finding, Judgement};
+use crate::edit::Edit;
 use crate::rules::Rule;
 
 /// A set of JSON types, in which integers and other numbers are apart.
@@ -51,16 +52,12 @@ pub(super) fn change(site: Site) -> Option<Finding> {
     if site.old.types() == site.new.types() {
         return None;
     }
-    let summary = format!("{} changed from {} to {}", site.subject(), describe(&site.old), describe(&site.new));
+    let edit = Edit::Type { old: describe(&site.old), new: describe(&site.new) };
     let judgements = site.both_ways(judge);
     let is_exchange = judgements.0.undecided.is_none() && !judgements.1.is_safe() && judgements.1.undecided.is_none();
     let tightened = if is_exchange { Rule::TypeChanged } else { Rule::TypeNarrowed };
     let widens = site.old.types().and(site.new.types()) == site.old.types();
-    Some(Finding::directed(
-        [if widens { Rule::TypeWidened } else { tightened }, Rule::TypeWidened],
-        judgements,
-        summary,
-    ))
+    Some(Finding::directed([if widens { Rule::TypeWidened } else { tightened }, Rule::TypeWidened], judgements, edit))
 }
 
 fn judge(site: Site) -> Judgement {
@@ -89,10 +86,8 @@ pub(super) fn nullable(site: Site) -> Option<Finding> {
         }
         (false, None) => Judgement::SAFE,
     };
-    let (rule, may) =
-        if site.new.nullable { (Rule::NullableAdded, "now") } else { (Rule::NullableRemoved, "no longer") };
-    let summary = format!("{} may {may} be null", site.subject());
-    (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), summary))
+    let rule = if site.new.nullable { Rule::NullableAdded } else { Rule::NullableRemoved };
+    (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), Edit::Plain))
 }
 
 pub(super) fn embedded(site: Site) -> Option<Finding> {
@@ -102,13 +97,8 @@ pub(super) fn embedded(site: Site) -> Option<Finding> {
             ["apiVersion", "kind"].iter().all(|name| site.new.holder(name).is_some()) && keeps_metadata(site.new);
         Judgement::breaking_if(site.new.embedded_resource || !is_kept)
     };
-    let (rule, is) = if site.new.embedded_resource {
-        (Rule::EmbeddedAdded, "must now be")
-    } else {
-        (Rule::EmbeddedRemoved, "is no longer")
-    };
-    let summary = format!("{} {is} a Kubernetes resource with `apiVersion` and `kind`", site.subject());
-    (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), summary))
+    let rule = if site.new.embedded_resource { Rule::EmbeddedAdded } else { Rule::EmbeddedRemoved };
+    (!site.old.is_root()).then(|| Finding::judged(rule, site.both_ways(judge), Edit::Plain))
 }
 
 /// `string`, `list of strings`, `map of objects`.

@@ -7,6 +7,7 @@ use crdsmith_model::{Additional, Definition, Origin, Schema, Version};
 use serde_json::{Value, json};
 
 use super::types::Types;
+use crate::edit::Note;
 
 /// Accepts and keeps any value.
 static ANY: LazyLock<Schema> =
@@ -95,15 +96,12 @@ impl<'a> View<'a> {
         (self.pruning == Pruning::Off) != (other.pruning == Pruning::Off)
     }
 
-    pub(super) fn why_it_keeps_unknown_fields(self) -> String {
-        let cause = match self.rest() {
-            Rest::Map(_) => return "The old schema took any key here as an entry of a map.".to_owned(),
-            _ if self.preserve_unknown_fields || self.pruning != Pruning::Off => {
-                "has `x-kubernetes-preserve-unknown-fields`"
-            }
-            _ => "is in a CRD that prunes nothing, which is v1beta1's default",
-        };
-        format!("The old object {cause}, so it stored any value under this name.")
+    pub(super) fn why_it_keeps_unknown_fields(self) -> Note {
+        match self.rest() {
+            Rest::Map(_) => Note::WasMapEntry,
+            _ if self.preserve_unknown_fields || self.pruning != Pruning::Off => Note::WasPreserved,
+            _ => Note::WasNeverPruned,
+        }
     }
 
     /// Whether the node says nothing of what lies below it.

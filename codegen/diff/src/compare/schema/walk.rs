@@ -9,6 +9,7 @@ use super::view::View;
 use super::{keywords, moves};
 use crate::compare::finding::{Finding, Findings};
 use crate::compare::shape::{self, Shapes};
+use crate::wording;
 
 /// A finding at a node.
 pub(in crate::compare) struct Found<'a> {
@@ -128,7 +129,7 @@ impl Found<'_> {
         (origin(self.new, self.new_holder), origin(self.old, self.old_holder))
     }
 
-    /// Stands for the node on both sides, and for the Rust type that has it or else the shape of its holder.
+    /// Stands for the node's name, its schema on both sides, and for the Rust type that has it or else the shape of its holder.
     pub fn surroundings(&self, shapes: &mut Shapes) -> u64 {
         let rust = self.new.iter().chain(&self.old).find_map(|node| node.origin.rust());
         let holder = match (rust, self.new_holder.origin.rust().and_then(|holder| holder.type_name.as_ref())) {
@@ -136,6 +137,10 @@ impl Found<'_> {
             (None, Some(type_name)) => shape::hash(type_name),
             (None, None) => shape::hash([self.old_holder, self.new_holder].map(|holder| shapes.of(holder))),
         };
-        shape::hash((holder, [self.old, self.new].map(|node| node.map(|node| shapes.of(node)))))
+        shape::hash((
+            wording::tail(&self.path),
+            holder,
+            [self.old, self.new].map(|node| node.map(|node| shapes.of(node))),
+        ))
     }
 }

@@ -1,0 +1,168 @@
+//! What differs at a place, as data. Folding compares it, and `wording` makes sentences of it.
+
+use crdsmith_model::{ListType, MapType, Path};
+use serde_json::{Number, Value};
+
+/// The old and new values of a change. The place says which node they belong to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Edit {
+    /// The rule says all that there is to say, as for a field that becomes required.
+    Plain,
+    /// A field that only one side declares.
+    Field {
+        ty: String,
+        default: Option<Value>,
+    },
+    Renamed {
+        to: String,
+        sounds_alike: bool,
+    },
+    /// Both paths start at the object that they share.
+    Moved {
+        from: Path,
+        to: Path,
+    },
+    Type {
+        old: String,
+        new: String,
+    },
+    /// Only those that differ.
+    Keywords {
+        old: Vec<Keyword>,
+        new: Vec<Keyword>,
+    },
+    /// A side is limited if it has an `enum` at all.
+    Enum {
+        dropped: Vec<Value>,
+        added: Vec<Value>,
+        was_limited: bool,
+        is_limited: bool,
+    },
+    Default {
+        old: Option<Value>,
+        new: Option<Value>,
+    },
+    /// Which of `allOf`, `anyOf`, `oneOf` and `not` differ, and whether each side has any.
+    Combination {
+        keywords: Vec<&'static str>,
+        had_any: bool,
+        has_any: bool,
+    },
+    /// The conditions of CEL rules that the other side does not imply.
+    Cel {
+        added: Vec<String>,
+        dropped: Vec<String>,
+    },
+    /// A key that Kubernetes does not know.
+    Unknown {
+        key: String,
+        holder: Holder,
+        old: Option<Value>,
+        new: Option<Value>,
+    },
+    /// The version, kind, column or selectable field that the rule speaks of.
+    Named(String),
+    /// One of the CRD's names, or another setting of it, such as `short name`.
+    Setting {
+        what: &'static str,
+        old: Option<String>,
+        new: Option<String>,
+    },
+    /// A `label` or an `annotation`.
+    Metadata {
+        what: &'static str,
+        key: String,
+        old: Option<Value>,
+        new: Option<Value>,
+    },
+    /// Where the conversion webhook is and what it speaks.
+    Webhook {
+        old: Option<String>,
+        new: Option<String>,
+    },
+    /// The paths that the scale subresource uses.
+    Scale {
+        old: Vec<String>,
+        new: Vec<String>,
+    },
+    /// The type and the path of a column.
+    Column {
+        name: String,
+        old: [String; 2],
+        new: [String; 2],
+    },
+    Disagreement {
+        served: String,
+        stored: String,
+        paths: Vec<Path>,
+    },
+    /// What the server says of the CRD.
+    Refusal(String),
+}
+
+/// A keyword of a schema node, with its value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Keyword {
+    /// `minimum`, `maximum`, `multipleOf`, or a limit on a size such as `maxLength`.
+    Limit {
+        name: &'static str,
+        value: Number,
+        is_exclusive: bool,
+    },
+    Pattern(String),
+    Format(String),
+    UniqueItems,
+    /// With the keys of a `map` list.
+    ListType(ListType, Vec<String>),
+    MapType(MapType),
+}
+
+/// What has an unknown key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Crd,
+    Version,
+    Node,
+    CelRule,
+}
+
+/// Something more that a reviewer needs to know of a change.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Note {
+    SchemaChangedToo,
+    NowRequired,
+    /// Why OLD stored any value under the name of a field that NEW declares.
+    WasMapEntry,
+    WasPreserved,
+    WasNeverPruned,
+    /// The change is in this version, which was neither served nor stored.
+    Dormant(String),
+    /// How the version that replaces a retired one differs from it.
+    Successor {
+        version: String,
+        differences: usize,
+        breaks: bool,
+    },
+    /// An added CRD that has the kind of a removed one.
+    SameKind(String),
+    /// How to make the server accept the CRD.
+    Remedy(String),
+}
+
+impl Edit {
+    pub(crate) fn named(name: &str) -> Self {
+        Self::Named(name.to_owned())
+    }
+
+    pub(crate) fn setting(what: &'static str, old: &str, new: &str) -> Self {
+        Self::Setting { what, old: Some(old.to_owned()), new: Some(new.to_owned()) }
+    }
+}
+
+impl Keyword {
+    /// `1.0` is the same limit as `1`.
+    pub(crate) fn limit(name: &'static str, value: &Number, is_exclusive: bool) -> Self {
+        let whole = value.as_f64().filter(|_| value.is_f64()).and_then(|float| float.to_string().parse::<i64>().ok());
+        Self::Limit { name, value: whole.map_or_else(|| value.clone(), Number::from), is_exclusive }
+    }
+}

@@ -1,0 +1,231 @@
+//! Makes sentences of changes. Users' text stands in backticks.
+
+use std::fmt;
+
+use crdsmith_model::prose::{code, count, list, literal, short_list, shorten};
+use crdsmith_model::{ListType, Path};
+use serde_json::Value;
+
+use crate::edit::{Edit, Holder, Keyword, Note};
+use crate::rules::Rule;
+
+impl Edit {
+    /// One line, in which `subject` names the schema node.
+    pub fn sentence(&self, rule: Rule, subject: &str) -> String {
+        match self {
+            Self::Plain => plain(rule, subject),
+            Self::Named(name) => named(rule, &code(name)),
+            Self::Field { ty, default } => match (rule, default) {
+                (Rule::FieldRemoved, _) => format!("{subject} ({ty}) was removed"),
+                (Rule::FieldDeclared, _) => format!("{subject} ({ty}) was declared where undeclared fields are stored"),
+                (Rule::RequiredFieldAdded, _) => format!("{subject} ({ty}) was added and is required"),
+                (_, Some(default)) => format!("{subject} ({ty}) was added, defaulting to {}", literal(default)),
+                (_, None) => format!("{subject} ({ty}) was added"),
+            },
+            Self::Renamed { to, sounds_alike: true } => format!("{subject} became {}", code(to)),
+            Self::Renamed { to, .. } => format!("{subject} was removed, and may have become {}", code(to)),
+            Self::Moved { from, to } => {
+                let [from, to] = [from, to].map(|path| code(path.to_string().trim_start_matches('.')));
+                format!("{subject} moved from {from} to {to}")
+            }
+            Self::Type { old, new } => format!("{subject} changed from {old} to {new}"),
+            Self::Keywords { old, new } => match (keywords(old), keywords(new)) {
+                (Some(old), Some(new)) => format!("{subject} has {new} instead of {old}"),
+                (Some(old), None) => format!("{subject} no longer has {old}"),
+                (None, new) => format!("{subject} now has {}", new.unwrap_or_default()),
+            },
+            Self::Enum { added, was_limited: false, .. } => format!("{subject} is now limited to {}", values(added)),
+            Self::Enum { dropped, is_limited: false, .. } => {
+                format!("{subject} is no longer limited to {}", values(dropped))
+            }
+            Self::Enum { dropped, added, .. } => match (&dropped[..], &added[..]) {
+                ([], []) => format!("the values that {subject} allows were reordered"),
+                ([], _) => format!("{subject} also allows {}", values(added)),
+                (_, []) => format!("{subject} no longer allows {}", values(dropped)),
+                _ => format!("{subject} no longer allows {}, and now allows {}", values(dropped), values(added)),
+            },
+            Self::Default { old, new } => match (old.as_ref().map(literal), new.as_ref().map(literal)) {
+                (Some(old), Some(new)) => format!("{subject} defaults to {new} instead of {old}"),
+                (Some(old), None) => format!("{subject} no longer defaults to {old}"),
+                (None, new) => format!("{subject} now defaults to {}", new.unwrap_or_default()),
+            },
+            Self::Combination { keywords, had_any, has_any } => match (had_any, has_any, codes(keywords)) {
+                (false, _, keywords) => format!("{subject} now has {keywords}"),
+                (_, false, keywords) => format!("{subject} no longer has {keywords}"),
+                (.., keywords) => format!("the {keywords} of {subject} changed"),
+            },
+            Self::Cel { added, dropped } => match (&added[..], &dropped[..]) {
+                ([], []) => format!("the CEL rules of {subject} were rewritten"),
+                ([], _) => format!("{subject} no longer has to meet {}", conditions(dropped)),
+                _ => format!("{subject} must now meet {}", conditions(added)),
+            },
+            Self::Unknown { key, holder, old, new } => {
+                let holder = match holder {
+                    Holder::Crd => "the CRD",
+                    Holder::Version => "the version",
+                    Holder::Node => subject,
+                    Holder::CelRule => &format!("a rule of {subject}"),
+                };
+                let [old, new] = [old, new].map(|value| value.as_ref().map_or("unset".to_owned(), literal));
+                format!("{} of {holder} went from {old} to {new}", code(key))
+            }
+            Self::Setting { what, old: Some(old), new: Some(new) } => match rule {
+                Rule::ScopeChanged => format!("the scope changed from {old} to {new}"),
+                Rule::StorageChanged => format!("objects are now stored as {} instead of {}", code(new), code(old)),
+                _ => format!("the {what} changed from {} to {}", code(old), code(new)),
+            },
+            Self::Setting { what, old: Some(old), .. } => format!("the {what} {} was removed", code(old)),
+            Self::Setting { what, new, .. } => format!("the {what} {} was added", codes(new)),
+            Self::Metadata { what, key, new: Some(new), .. } => {
+                format!("the {what} {} is now {}", code(key), literal(new))
+            }
+            Self::Metadata { what, key, .. } => format!("the {what} {} was removed", code(key)),
+            Self::Webhook { old: None, .. } => "a webhook now converts between versions".to_owned(),
+            Self::Webhook { new: None, .. } => "no webhook converts between versions any more".to_owned(),
+            Self::Webhook { old, new } => format!("the conversion webhook is {} instead of {}", codes(new), codes(old)),
+            Self::Scale { old, new } => format!("the scale subresource uses {} instead of {}", codes(new), codes(old)),
+            Self::Column { name, old, new } => {
+                let [old, new] = [old, new].map(|[ty, path]| format!("the {} at {}", code(ty), code(path)));
+                format!("the column {} shows {new} instead of {old}", code(name))
+            }
+            Self::Disagreement { served, stored, paths } => {
+                let (served, stored) = (code(served), code(stored));
+                let paths = short_list(paths.iter().map(|path| code(&path.to_string())), 3);
+                match rule {
+                    Rule::VersionsLoseFields => {
+                        format!("{served} accepts {paths}, which the storage version {stored} prunes")
+                    }
+                    _ => format!("{served} and {stored} now differ at {paths}, with no webhook"),
+                }
+            }
+            Self::Refusal(message) => format!("the server refuses the CRD: {message}"),
+        }
+    }
+
+    /// What the sentence has no room for.
+    pub(crate) fn remark(&self) -> Option<String> {
+        let Self::Cel { added, dropped } = self else { return None };
+        (!added.is_empty() && !dropped.is_empty()).then(|| format!("Before, it had to meet {}.", conditions(dropped)))
+    }
+}
+
+/// The node as a sentence names it: `ports`, or `ports[*]` for its items.
+pub fn subject(path: Option<&Path>) -> String {
+    let Some((path, name)) = path.and_then(|path| Some((path, path.last_field()?))) else {
+        return "the resource".to_owned();
+    };
+    let below: String = tail(path).iter().skip(1).map(ToString::to_string).collect();
+    code(&format!("{name}{below}"))
+}
+
+/// The steps from the last field on.
+pub fn tail(path: &Path) -> &[crdsmith_model::Step] {
+    &path.steps()[path.steps().iter().rposition(|step| step.name().is_some()).unwrap_or(0)..]
+}
+
+fn plain(rule: Rule, subject: &str) -> String {
+    let of_node = |predicate: &str| format!("{subject} {predicate}");
+    match rule {
+        Rule::FieldUndeclared => of_node("is no longer declared, but still stored"),
+        Rule::FieldMadeRequired => of_node("is now required"),
+        Rule::FieldMadeOptional => of_node("is no longer required"),
+        Rule::NullableAdded => of_node("may now be null"),
+        Rule::NullableRemoved => of_node("may no longer be null"),
+        Rule::MapToStruct => of_node("is no longer a map, and keeps only its declared fields"),
+        Rule::StructToMap => of_node("is now a map"),
+        Rule::PreserveAdded => of_node("now keeps unknown fields"),
+        Rule::PreserveRemoved => of_node("no longer keeps unknown fields"),
+        Rule::UnknownFieldsRefused => of_node("now refuses unknown fields"),
+        Rule::UnknownFieldsAllowed => of_node("no longer refuses unknown fields"),
+        Rule::EmbeddedAdded => of_node("must now be a Kubernetes resource with `apiVersion` and `kind`"),
+        Rule::EmbeddedRemoved => of_node("is no longer a Kubernetes resource with `apiVersion` and `kind`"),
+        Rule::PruningEnabled => "fields that the schema does not declare are now pruned".to_owned(),
+        Rule::PruningDisabled => "fields that the schema does not declare are now stored".to_owned(),
+        Rule::StatusSubresourceAdded => "`status` can now be written only through its subresource".to_owned(),
+        Rule::StatusSubresourceRemoved => "the status subresource was removed".to_owned(),
+        Rule::ScaleAdded => "the scale subresource was added".to_owned(),
+        Rule::ScaleRemoved => "the scale subresource was removed".to_owned(),
+        Rule::ColumnChanged => "the columns were reordered".to_owned(),
+        _ => rule.title().to_owned(),
+    }
+}
+
+fn named(rule: Rule, name: &str) -> String {
+    match rule {
+        Rule::VersionAdded => format!("version {name} was added"),
+        Rule::VersionRemoved => format!("version {name} was removed"),
+        Rule::StorageVersionRemoved => format!("version {name} was removed, though objects are stored in it"),
+        Rule::UnservedVersionRemoved => format!("version {name}, which was not served, was removed"),
+        Rule::VersionServed => format!("version {name} is now served"),
+        Rule::VersionUnserved => format!("version {name} is no longer served"),
+        Rule::VersionDeprecated => format!("version {name} is now deprecated"),
+        Rule::VersionUndeprecated => format!("version {name} is no longer deprecated"),
+        Rule::CrdAdded => format!("the CRD of {name} was added"),
+        Rule::CrdRemoved => format!("the CRD of {name} was removed, which deletes its objects"),
+        Rule::CrdApiChanged => format!("the CRD is now written for {name}"),
+        Rule::ColumnAdded => format!("the column {name} was added"),
+        Rule::ColumnRemoved => format!("the column {name} was removed"),
+        Rule::ColumnChanged => format!("the format or priority of the column {name} changed"),
+        Rule::SelectableFieldAdded => format!("{name} is now selectable"),
+        Rule::SelectableFieldRemoved => format!("{name} is no longer selectable"),
+        _ => format!("{}: {name}", rule.title()),
+    }
+}
+
+fn codes(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    list(texts.into_iter().map(|text| code(text.as_ref())))
+}
+
+fn values(values: &[Value]) -> String {
+    short_list(values.iter().map(literal), 6)
+}
+
+fn conditions(conditions: &[String]) -> String {
+    short_list(conditions.iter().map(|condition| code(&shorten(condition, 120))), 2)
+}
+
+fn keywords(keywords: &[Keyword]) -> Option<String> {
+    (!keywords.is_empty()).then(|| code(&keywords.iter().map(Keyword::to_string).collect::<Vec<_>>().join(", ")))
+}
+
+/// As in YAML, where that is short.
+impl fmt::Display for Keyword {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Limit { name, value, is_exclusive } => {
+                write!(f, "{name}: {value}{}", if *is_exclusive { " (exclusive)" } else { "" })
+            }
+            Self::Pattern(pattern) => write!(f, "pattern: {}", shorten(pattern, 100)),
+            Self::Format(format) => write!(f, "format: {format}"),
+            Self::UniqueItems => write!(f, "uniqueItems: true"),
+            Self::ListType(ListType::Map, keys) => write!(f, "list type map by {}", keys.join(", ")),
+            Self::ListType(other, _) => write!(f, "list type {}", other.as_str()),
+            Self::MapType(ty) => write!(f, "map type {}", ty.as_str()),
+        }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kept = |cause: &str| format!("The old object {cause}, so it stored any value under this name.");
+        f.write_str(&match self {
+            Self::SchemaChangedToo => "Its schema changed too.".to_owned(),
+            Self::NowRequired => "It is now required.".to_owned(),
+            Self::WasMapEntry => "The old schema took any key here as an entry of a map.".to_owned(),
+            Self::WasPreserved => kept("has `x-kubernetes-preserve-unknown-fields`"),
+            Self::WasNeverPruned => kept("is in a CRD that prunes nothing, which is v1beta1's default"),
+            Self::Dormant(version) => {
+                format!("Version {} was not served, so only objects still stored in it can suffer.", code(version))
+            }
+            Self::Successor { version, differences: 0, .. } => {
+                format!("Its successor {} has the same schema.", code(version))
+            }
+            Self::Successor { version, differences, breaks } => {
+                let rest = if *breaks { "; those that break are listed too" } else { ", with no further known break" };
+                format!("Its successor {} differs in {}{rest}.", code(version), count(*differences, "place"))
+            }
+            Self::SameKind(crd) => format!("{} has the same kind, but objects do not move to it.", code(crd)),
+            Self::Remedy(remedy) => format!("To fix it, {remedy}."),
+        })
+    }
+}
