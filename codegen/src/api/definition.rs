@@ -1,6 +1,7 @@
 //! A CRD, and the ways to read and write one.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crdsmith_model as model;
 use crdsmith_review::source::{self, Source};
@@ -9,8 +10,14 @@ use serde_json::Value;
 use super::Error;
 
 /// A CustomResourceDefinition, generated from types or read from a manifest.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Definition(pub(crate) model::Definition);
+#[derive(Clone, Debug, Default)]
+pub struct Definition(pub(crate) model::Definition, Arc<[String]>);
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 impl Definition {
     /// The CRDs in a YAML or JSON file, or in all such files under a folder.
@@ -19,7 +26,7 @@ impl Definition {
     ///
     /// If a file cannot be read or parsed, if there is no CRD, or if two of one name differ.
     pub fn read(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
-        wrapped(source::crds(&[Source::Path(path.as_ref().to_owned())], &mut Vec::new()))
+        read(Source::Path(path.as_ref().to_owned()))
     }
 
     /// The CRDs in a YAML or JSON text, read as kubectl reads it.
@@ -28,7 +35,7 @@ impl Definition {
     ///
     /// If the text cannot be parsed, if there is no CRD, or if two of one name differ.
     pub fn parse(text: &str) -> Result<Vec<Self>, Error> {
-        wrapped(source::crds(&[Source::Text { name: "<text>".to_owned(), text: text.to_owned() }], &mut Vec::new()))
+        read(Source::Text { name: "<text>".to_owned(), text: text.to_owned() })
     }
 
     /// Takes a CRD that was made elsewhere, as JSON data or as any type that serializes to one.
@@ -37,7 +44,25 @@ impl Definition {
     ///
     /// If the value is no `apiextensions.k8s.io` CustomResourceDefinition.
     pub fn from_json(crd: &impl serde::Serialize) -> Result<Self, Error> {
-        model::Definition::from_json(crd).map(Self).map_err(Error)
+        model::Definition::from_json(crd).map(Self::new).map_err(Error)
+    }
+
+    pub(crate) fn new(crd: model::Definition) -> Self {
+        Self(crd, Arc::default())
+    }
+
+    /// What [`read`](Self::read) or [`parse`](Self::parse) repaired or skipped, such as a repeated key, each with its
+    /// place. The CRDs of one call have the same notes, and notes do not count when CRDs are compared.
+    ///
+    /// ```
+    /// let text = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec: {group: a, group: b}";
+    /// let crds = crdsmith::Definition::parse(text)?;
+    /// assert!(crds[0].notes()[0].starts_with("<text>:3: the key `group` repeats"));
+    /// assert_eq!(crds, crdsmith::Definition::parse(&text.replace("group: a, ", ""))?);
+    /// # Ok::<(), crdsmith::Error>(())
+    /// ```
+    pub fn notes(&self) -> &[String] {
+        &self.1
     }
 
     /// The `metadata.name`, such as `applications.argoproj.io`.
@@ -87,8 +112,11 @@ impl Definition {
     }
 }
 
-fn wrapped(read: model::Result<Vec<model::Definition>>) -> Result<Vec<Definition>, Error> {
-    Ok(read.map_err(Error)?.into_iter().map(Definition).collect())
+fn read(source: Source) -> Result<Vec<Definition>, Error> {
+    let mut notes = Vec::new();
+    let crds = source::crds(&[source], &mut notes).map_err(Error)?;
+    let notes: Arc<[String]> = notes.iter().map(ToString::to_string).collect();
+    Ok(crds.into_iter().map(|crd| Definition(crd, notes.clone())).collect())
 }
 
 pub(super) fn unwrapped(definitions: &[Definition]) -> Vec<model::Definition> {

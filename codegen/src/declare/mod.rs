@@ -64,7 +64,7 @@ pub trait Crd {
     /// If no CRD can express the type, a marker does not fit its field, or the server would refuse the result.
     #[cfg(feature = "engine")]
     fn definition() -> Result<crate::Definition, crate::Error> {
-        crate::generate::Root::of::<Self>().definition().map(crate::Definition).map_err(crate::Error)
+        crate::generate::Root::of::<Self>().definition().map(crate::Definition::new).map_err(crate::Error)
     }
 
     /// The resource as JSON with its `apiVersion` and `kind`, whether or not the struct has a [`TypeMeta`].

@@ -147,7 +147,7 @@ impl Project {
             }
         }
         let warnings = warnings.iter().map(|warning| Warning(warning.to_string())).collect();
-        let definitions = definitions.into_iter().map(crate::Definition).collect();
+        let definitions = definitions.into_iter().map(crate::Definition::new).collect();
         Error::all(errors).map_err(Error::distinct).map(|()| Generated { definitions, warnings })
     }
 

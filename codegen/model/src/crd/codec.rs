@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Number, Value};
 
 use super::extras::{Extra, ExtraKind, Extras};
+use crate::yaml::whole;
 use crate::{Data, Node, Origin};
 
 pub(super) trait Codec: Sized {
@@ -47,11 +48,6 @@ pub(super) fn decode_key<T: Codec>(slot: &mut T, node: &mut Node, file: &Origin)
 
 pub(super) fn keep(extras: &mut Extras, key: &mut String, node: &Node, kind: ExtraKind, file: &Origin) {
     extras.0.push(Extra { key: std::mem::take(key), value: node.to_value(), kind, origin: file.with_line(node.line) });
-}
-
-/// kubectl sends `5.0` as `5`.
-fn whole(number: f64) -> Option<i64> {
-    (number.fract() == 0.0 && number.abs() < i64::MAX as f64).then_some(number as i64)
 }
 
 macro_rules! scalar {

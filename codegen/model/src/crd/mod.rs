@@ -19,4 +19,4 @@ pub use notation::{Notation, Selector};
 pub use path::{Path, Step};
 pub use schema::{Additional, CelRule, ListType, MapType, Schema, Type};
 pub use schema_keywords::Setting;
-pub use version::{Column, Scale, SelectableField, Subresources, Version, VersionSchema};
+pub use version::{Column, Scale, SelectableField, Stability, Subresources, Version, VersionSchema};

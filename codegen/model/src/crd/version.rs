@@ -103,13 +103,31 @@ impl Version {
     }
 
     /// Kubernetes' order of preference: stable, beta, alpha, each by number. Other names have none.
-    pub fn priority(&self) -> Option<(u8, u64, u64)> {
-        let name = self.name.strip_prefix('v')?;
+    pub fn priority(&self) -> Option<(Stability, u64, u64)> {
+        Self::priority_of(&self.name)
+    }
+
+    fn priority_of(name: &str) -> Option<(Stability, u64, u64)> {
+        let name = name.strip_prefix('v')?;
         let (stability, (major, minor)) = match (name.split_once("alpha"), name.split_once("beta")) {
-            (Some(numbers), _) => (0, numbers),
-            (None, Some(numbers)) => (1, numbers),
-            (None, None) => (2, (name, "0")),
+            (Some(numbers), _) => (Stability::Alpha, numbers),
+            (None, Some(numbers)) => (Stability::Beta, numbers),
+            (None, None) => (Stability::Stable, (name, "0")),
         };
         Some((stability, major.parse().ok()?, minor.parse().ok()?))
+    }
+}
+
+/// What a version's name promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stability {
+    Alpha,
+    Beta,
+    Stable,
+}
+
+impl Stability {
+    pub fn of(version: &str) -> Option<Self> {
+        Version::priority_of(version).map(|(stability, ..)| stability)
     }
 }

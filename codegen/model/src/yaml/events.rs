@@ -1,11 +1,10 @@
 //! Turns the events of the YAML parser into nodes: scalars, tags, anchors and merge keys.
 
 use std::borrow::Cow;
-use std::io::{BufRead, Read};
 
 use base64::Engine;
 use foldhash::HashMap;
-use granit_parser::{BorrowedInput, ErrorKind, Event, InputIoError, Parser, ScalarStyle, ScanError, Tag};
+use granit_parser::{BorrowedInput, ErrorKind, Event, Parser, ScalarStyle, ScanError, Tag};
 
 use super::scalar::{self, Typed};
 use super::tree::{Entries, Tree};
@@ -22,25 +21,6 @@ pub(super) fn read<'input, T: BorrowedInput<'input>>(parser: Parser<'input, T>, 
         }
     }
     Ok(())
-}
-
-pub(super) fn stream(mut text: impl BufRead, tree: &mut Tree) -> Result<()> {
-    let (mut line, mut position) = (String::new(), 0);
-    let chars = std::iter::from_fn(|| {
-        if position == line.len() {
-            line.clear();
-            position = 0;
-            match text.by_ref().take(limits::FILE_BYTES as u64).read_line(&mut line) {
-                Ok(limits::FILE_BYTES) => {
-                    return Some(Err(ErrorKind::InputByteLimitExceeded { limit: limits::FILE_BYTES }));
-                }
-                Ok(_) => {}
-                Err(error) => return Some(Err(ErrorKind::InputIo { error: InputIoError::from_io(error) })),
-            }
-        }
-        line[position..].chars().next().inspect(|c| position += c.len_utf8()).map(Ok)
-    });
-    read(Parser::new_from_fallible_iter(chars), tree)
 }
 
 struct Reader<'input, 'r, 't, T: BorrowedInput<'input>> {
@@ -61,7 +41,7 @@ struct Extent {
 impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
     fn next(&mut self) -> Result<Option<(Event<'input>, u32)>> {
         match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok(Some((event, span.start.line() as u32))),
+            Some(Ok((event, span))) => Ok(Some((event, self.tree.line(span.start.line())))),
             Some(Err(error)) => Err(self.syntax_error(&error)),
             None => Ok(None),
         }
@@ -174,6 +154,7 @@ impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
 
     fn scalar(&self, text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: u32) -> Result<Data> {
         let typed = match tag.map(|tag| if tag.original_handle() == "!!" { tag.suffix() } else { "str" }) {
+            _ if self.tree.is_verbatim => None,
             None if matches!(style, ScalarStyle::Plain { .. }) => scalar::resolve(&text),
             Some("binary") => {
                 let bytes = base64::prelude::BASE64_STANDARD.decode(text.replace(char::is_whitespace, ""));
@@ -195,7 +176,7 @@ impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
     }
 
     fn syntax_error(&self, error: &ScanError) -> Error {
-        let line = error.marker().line() as u32;
+        let line = self.tree.line(error.marker().line());
         if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
             let cause = format!("lists and maps are nested deeper than the limit of {} levels", limits::NESTING);
             return self.fault(line, &cause, "check that this is a manifest, and make it smaller");

@@ -1,18 +1,20 @@
 //! YAML and JSON as kubectl reads them, and YAML as controller-gen writes it.
 
-mod block;
 mod events;
 mod json;
 mod key_order;
 mod quote;
 mod scalar;
+mod text;
 mod tree;
 mod write;
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::sync::Arc;
 
-use granit_parser::Parser;
+use granit_parser::{ErrorKind, Parser};
+pub use scalar::whole;
+pub use text::text;
 use tree::Tree;
 pub use write::write;
 
@@ -21,43 +23,56 @@ use crate::{Diagnostic, Node, Result};
 /// Takes each object as soon as it is complete.
 pub type Sink<'a> = &'a mut dyn FnMut(Node) -> Result<()>;
 
-/// The documents of a YAML or JSON text. A `List` gives its items, and an empty document nothing.
+/// The documents of a YAML or JSON [`text`]. A `List` gives its items, and an empty document nothing.
 pub fn parse(text: &str, file: &Arc<str>, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>> {
-    let general = || collect(file, |tree| events::read(Parser::new_from_str(text), tree));
-    let (nodes, found) = if is_json(text.as_bytes()) {
-        // Flow-style YAML starts like JSON too.
-        collect(file, |tree| json::read(text.as_bytes(), tree)).or_else(|error| general().map_err(|_| error))?
-    } else {
-        collect(file, |tree| block::read(text, tree).ok_or(())).or_else(|()| general())?
-    };
-    notes.extend(found);
-    Ok(nodes)
+    collect(file, notes, |tree| match text.trim_ascii_start().as_bytes() {
+        [b'{' | b'[', ..] => read(text.as_bytes(), tree),
+        _ => events::read(Parser::new_from_str(text), tree),
+    })
 }
 
 /// Like [`parse`], but holds only one object at a time.
-pub fn stream(mut text: impl BufRead, file: &Arc<str>, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
-    let mut tree = Tree::new(file, notes, sink);
-    if text.fill_buf().is_ok_and(is_json) { json::read(text, &mut tree) } else { events::stream(text, &mut tree) }
+pub fn stream(bytes: impl BufRead, file: &Arc<str>, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
+    read(bytes, &mut Tree::new(file, notes, sink))
 }
 
-fn collect<E>(
+/// The documents of a file of settings, in which every scalar stays text and a repeated key stays twice.
+pub fn settings(text: &str, file: &Arc<str>) -> Result<Vec<Node>> {
+    // Settings may have a comment right after a quote or a bracket, which the parser refuses.
+    let mut text = text.to_owned();
+    while let Some(error) = Parser::new_from_str(&text).find_map(Result::err)
+        && matches!(error.kind(), ErrorKind::CommentNotSeparated)
+        && let Some((place, '#')) = text.char_indices().nth(error.marker().index())
+    {
+        text.insert(place, ' ');
+    }
+    collect(file, &mut Vec::new(), |tree| {
+        tree.is_verbatim = true;
+        events::read(Parser::new_from_str(&text), tree)
+    })
+}
+
+/// As in kubectl, the text is JSON for as long as it reads as JSON, and YAML from there on.
+fn read(mut bytes: impl BufRead, tree: &mut Tree) -> Result<()> {
+    let json::Rest { taken, complaint } = json::read(&mut bytes, tree)?;
+    let before = tree.documents;
+    let mut fault = None;
+    let chars = text::chars(taken.chain(bytes), tree.origin(tree.line(1)), &mut fault);
+    let outcome = events::read(Parser::new_from_fallible_iter(chars), tree);
+    outcome.map_err(|error| fault.or(complaint.filter(|_| tree.documents == before)).unwrap_or(error))
+}
+
+fn collect(
     file: &Arc<str>,
-    read: impl FnOnce(&mut Tree) -> Result<(), E>,
-) -> Result<(Vec<Node>, Vec<Diagnostic>), E> {
-    let (mut nodes, mut notes) = (Vec::new(), Vec::new());
-    read(&mut Tree::new(file, &mut notes, &mut |node| {
+    notes: &mut Vec<Diagnostic>,
+    read: impl FnOnce(&mut Tree) -> Result<()>,
+) -> Result<Vec<Node>> {
+    let mut nodes = Vec::new();
+    read(&mut Tree::new(file, notes, &mut |node| {
         nodes.push(node);
         Ok(())
     }))?;
-    Ok((nodes, notes))
-}
-
-fn is_json(text: &[u8]) -> bool {
-    match text.trim_ascii_start() {
-        [b'{', rest @ ..] => matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]),
-        [b'[', rest @ ..] => matches!(rest.trim_ascii_start(), [b'{', ..]),
-        _ => false,
-    }
+    Ok(nodes)
 }
 
 #[cfg(test)]

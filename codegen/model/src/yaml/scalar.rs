@@ -30,9 +30,12 @@ pub(super) fn resolve(plain: &str) -> Option<Typed> {
 }
 
 /// kubectl sends `1.0` as `1`, so the server never sees a whole number as a float.
+pub fn whole(value: f64) -> Option<i64> {
+    (value.fract() == 0.0 && value.abs() < i64::MAX as f64).then_some(value as i64)
+}
+
 pub(super) fn float(value: f64) -> Option<Number> {
-    let is_integer = value.fract() == 0.0 && value.abs() < i64::MAX as f64;
-    if is_integer { Some((value as i64).into()) } else { Number::from_f64(value) }
+    whole(value).map(Number::from).or_else(|| Number::from_f64(value))
 }
 
 fn unsigned(text: &str) -> &str {

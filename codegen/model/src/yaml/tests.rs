@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::Origin;
 
 fn read(text: &str) -> Result<Vec<Value>> {
     let file = "test.yaml".into();
@@ -183,47 +184,47 @@ fn any_text_is_read_or_refused_with_its_place() {
 }
 
 #[test]
-fn the_shortcut_agrees_with_the_general_parser_or_gives_up() {
+fn a_stream_means_what_the_whole_text_does() {
     const LINES: &[&str] = &[
         "a:",
-        "b:",
-        "items:",
-        "- a:",
-        "- b: c",
-        "c: word",
-        "d: 1",
-        "- word",
-        "more words",
-        "e: |",
-        "f: |-",
-        "- |",
-        "",
-        "",
-        "# note",
-        "g: 'it''s",
-        "ends'",
-        "h: \"x\\n\\\" ",
-        "\\ ends\"",
-        "- 'a'",
-        "i: {}",
-        "- []",
+        "  b: |",
+        "    text",
+        "- c",
         "---",
-        "kind: List",
-        "- - a",
+        "# note",
+        "{\"a\": 1}",
+        "{\"a\":",
+        "1}",
+        "{a: 1}",
+        "\u{feff}",
+        "\u{feff}d: 1",
+        "\0",
     ];
-    let (mut random, file) = (fastrand::Rng::with_seed(3), "f".into());
-    let mut taken = 0;
-    for _ in 0..60_000 {
-        let (mut text, mut indent) = (String::new(), 0usize);
-        for _ in 0..random.usize(1..7) {
-            let noise = if random.u8(..6) == 0 { PIECES[random.usize(..PIECES.len())] } else { "" };
-            text += &format!("{:indent$}{}{noise}\n", "", LINES[random.usize(..LINES.len())]);
-            indent = indent.saturating_add_signed(random.choice([-2, 0, 0, 0, 1, 2, 2]).unwrap());
-        }
-        let Ok(shortcut) = collect(&file, |tree| block::read(&text, tree).ok_or(())) else { continue };
-        let general = collect(&file, |tree| events::read(Parser::new_from_str(&text), tree));
-        assert_eq!(format!("{:?}", Ok::<_, ()>(shortcut)), format!("{general:?}"), "{text}");
-        taken += 1;
+    let (mut random, file) = (fastrand::Rng::with_seed(3), Arc::from("f"));
+    for _ in 0..5000 {
+        let line = |_| {
+            format!(
+                "{}{}\n",
+                LINES[random.usize(..LINES.len())],
+                if random.u8(..8) == 0 { PIECES[random.usize(..PIECES.len())] } else { "" }
+            )
+        };
+        let written: String = (0..4).map(line).collect();
+        let whole =
+            text(written.clone().into(), &Origin::Unknown).and_then(|text| parse(&text, &file, &mut Vec::new()));
+        let streamed = collect(&file, &mut Vec::new(), |tree| super::read(written.as_bytes(), tree));
+        assert_eq!(format!("{:?}", whole.ok()), format!("{:?}", streamed.ok()), "{written:?}");
     }
-    assert!(taken > 3000, "the shortcut read only {taken} texts");
+}
+
+#[test]
+fn json_may_go_on_as_yaml() {
+    assert_eq!(read("{\"a\": 1}\n---\n{\"a\": 2} # two\n---\na: 3").unwrap(), [1, 2, 3].map(|a| json!({"a": a})));
+    assert!(refusal("{\"a\": 1}\n\n---\na: b: c").starts_with("test.yaml:4: broken YAML"));
+
+    let list = "{\"kind\": \"List\", \"items\": [\n{\"a\": 1},\n{\"a\": 2},\n{\"b\": {\"c\": 1, \"c\": 2}, a: 3},\n]}";
+    let mut notes = Vec::new();
+    let items = parse(list, &"f".into(), &mut notes).unwrap();
+    assert_eq!(items.iter().map(|item| item.line).collect::<Vec<_>>(), [2, 3, 4]);
+    assert_eq!(notes.len(), 1);
 }

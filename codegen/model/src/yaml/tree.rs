@@ -19,6 +19,14 @@ pub(super) struct Tree<'a> {
     values: usize,
     /// Whether the current document has given items as objects of their own.
     is_list: bool,
+    /// How many of the notes are about objects that are complete.
+    settled_notes: usize,
+    /// The lines before the one at which the YAML parser began.
+    lines_above: u32,
+    /// How many are complete.
+    pub documents: usize,
+    /// Whether scalars stay text, and repeated keys stay.
+    pub is_verbatim: bool,
 }
 
 /// A map under construction.
@@ -31,7 +39,29 @@ pub(super) struct Entries {
 
 impl<'a> Tree<'a> {
     pub fn new(file: &'a Arc<str>, notes: &'a mut Vec<Diagnostic>, sink: Sink<'a>) -> Self {
-        Self { file, notes, sink, values: 0, is_list: false }
+        let settled_notes = notes.len();
+        Self {
+            file,
+            notes,
+            sink,
+            values: 0,
+            is_list: false,
+            settled_notes,
+            lines_above: 0,
+            documents: 0,
+            is_verbatim: false,
+        }
+    }
+
+    /// Forgets the object under construction, which the YAML parser will read again.
+    pub fn start_again(&mut self, lines_above: u32) {
+        self.notes.truncate(self.settled_notes);
+        (self.values, self.lines_above) = (0, lines_above);
+    }
+
+    /// The line of the file, for one of the YAML parser.
+    pub fn line(&self, parsed: usize) -> u32 {
+        self.lines_above.saturating_add(parsed as u32)
     }
 
     pub fn origin(&self, line: u32) -> Origin {
@@ -54,7 +84,7 @@ impl<'a> Tree<'a> {
     /// Of two equal keys the last wins, in the place of the first.
     pub fn map(&mut self, Entries { entries, has_merged }: Entries) -> Data {
         let is_new = |(index, (key, _)): (usize, &(String, Node))| entries[..index].iter().all(|(seen, _)| seen != key);
-        if entries.len() <= 16 && entries.iter().enumerate().all(is_new) {
+        if self.is_verbatim || (entries.len() <= 16 && entries.iter().enumerate().all(is_new)) {
             return Data::Map(entries);
         }
         let mut places = HashMap::with_capacity(entries.len());
@@ -96,11 +126,12 @@ impl<'a> Tree<'a> {
     }
 
     pub fn document(&mut self, root: Node) -> Result<()> {
+        self.documents += 1;
         if std::mem::take(&mut self.is_list) { Ok(()) } else { self.emit(root) }
     }
 
     fn emit(&mut self, mut node: Node) -> Result<()> {
-        self.values = 0;
+        (self.values, self.settled_notes) = (0, self.notes.len());
         let is_list = node.get("kind").and_then(Node::as_str).is_some_and(|kind| kind.ends_with("List"));
         let is_array_of_objects = node.items().first().is_some_and(|item| item.get("apiVersion").is_some());
         if is_list && let Some(items) = node.remove("items") {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::{Change, Diff, Place, Rule, Verdict};
-use crdsmith_model::Definition;
+use crdsmith_model::{Definition, Stability};
 
 use super::config::{Config, RuleId, Threshold, Unaffected};
 use super::waiver::Waiver;
@@ -88,11 +88,11 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
         }
         let only_alpha = |crd: &&Definition| {
             let mut served = crd.spec.versions.iter().filter(|version| version.served).peekable();
-            served.peek().is_some() && served.all(|version| is_alpha(&version.name))
+            served.peek().is_some() && served.all(|version| Stability::of(&version.name) == Some(Stability::Alpha))
         };
         let alpha_crds = old.iter().filter(only_alpha).map(Definition::name).collect();
         let passes_unaffected =
-            config.replay.unaffected == Unaffected::Pass && replay.is_some_and(|replay| replay.unexplained.count == 0);
+            config.unaffected == Unaffected::Pass && replay.is_some_and(|replay| replay.unexplained.count == 0);
         Self { config, waivers, alpha_crds, used: BTreeSet::new(), passes_unaffected }
     }
 
@@ -115,7 +115,7 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
         if !self.config.fail_on.fails(level) {
             places.clear();
         }
-        let alpha_passes = !self.config.alpha.as_ref().map_or(Threshold::Any, |alpha| alpha.fail_on).fails(level);
+        let alpha_passes = !self.config.alpha.unwrap_or(Threshold::Any).fails(level);
         let alpha = places.extract_if(.., |(_, place)| alpha_passes && self.is_in_alpha(place)).count();
         let unaffected =
             matches!(impact, Some(Impact::Checked(affected)) if affected.is_none()) && self.passes_unaffected;
@@ -143,14 +143,8 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
     /// The promise that counts is the one that OLD's version made.
     fn is_in_alpha(&self, place: &Place) -> bool {
         match place.old_version.as_ref().or(place.version.as_ref()) {
-            Some(version) => is_alpha(version),
+            Some(version) => Stability::of(version) == Some(Stability::Alpha),
             None => self.alpha_crds.contains(place.object.as_str()),
         }
     }
-}
-
-fn is_alpha(version: &str) -> bool {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let numbers = version.strip_prefix('v').and_then(|version| version.split_once("alpha"));
-    numbers.is_some_and(|(major, minor)| is_number(major) && is_number(minor))
 }

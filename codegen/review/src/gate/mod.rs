@@ -4,6 +4,7 @@
 
 mod config;
 mod decide;
+mod decode;
 mod file;
 mod path_pattern;
 mod waiver;

@@ -4,9 +4,7 @@ use std::fmt;
 
 use crdsmith_model::prose::code;
 use crdsmith_model::{Error, Notation, Path, Result, Selector};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::config::parse_text;
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PathPattern(Vec<Selector>);
@@ -60,12 +58,6 @@ impl fmt::Display for PathPattern {
 impl Serialize for PathPattern {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for PathPattern {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        parse_text(deserializer, Self::parse)
     }
 }
 

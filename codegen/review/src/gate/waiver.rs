@@ -3,29 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::{Change, Place};
-use crdsmith_model::Error;
 use crdsmith_model::prose::code;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 
-use super::config::{RuleId, parse_text};
+use super::config::RuleId;
 use super::path_pattern::PathPattern;
 
 /// A change in more CRDs than this gets one waiver for all of them.
 const MOST_CRDS: usize = 10;
 
 /// What it leaves out matches everything.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a map with `rule` and `reason`")]
+#[derive(Clone, Debug, Serialize)]
 pub struct Waiver {
     pub rule: RuleId,
     /// A CRD's name, or `*.example.com` for all whose names end so.
-    #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub crd: Option<String>,
-    #[serde(default, deserialize_with = "name", skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    #[serde(default, deserialize_with = "path", skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<PathPattern>,
-    #[serde(deserialize_with = "reason")]
     pub reason: String,
 }
 
@@ -83,29 +80,4 @@ fn paths_covering(places: &[&Place], pattern: Option<&PathPattern>) -> Vec<Optio
         }
         _ => paths.into_iter().map(|path| path.map(PathPattern::exact)).collect(),
     }
-}
-
-fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    parse_text(deserializer, |text| Ok(Some(filled(text)?.to_owned())))
-}
-
-fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathPattern>, D::Error> {
-    parse_text(deserializer, |text| PathPattern::parse(filled(text)?).map(Some))
-}
-
-/// A key that was left blank by mistake must not widen the waiver to everything.
-fn filled(text: &str) -> Result<&str, Error> {
-    match text.trim() {
-        "" | "~" | "null" | "Null" | "NULL" => {
-            Err(Error::new("the value is empty").remedy("fill it in, or remove the key to match everything"))
-        }
-        _ => Ok(text),
-    }
-}
-
-fn reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    parse_text(deserializer, |text| match text.split_whitespace().collect::<Vec<_>>()[..] {
-        [] | ["~" | "null"] => Err(Error::new("the reason is empty").remedy("say why the change is accepted")),
-        ref words => Ok(words.join(" ")),
-    })
 }

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Diagnostic, Sink, chart, paste, template};
 
-/// A file of resources past this size is parsed as it arrives, and so is not repaired.
+/// A file of resources past this size is parsed as it arrives, unless it needs repair.
 const STREAM_FROM: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,11 +31,16 @@ impl File {
 
     pub fn read(&self, bytes: impl Read, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let most = if reading == Reading::Whole { limits::FILE_BYTES } else { STREAM_FROM };
         let mut head = Vec::new();
-        let length = decoded.by_ref().take(most as u64 + 1).read_to_end(&mut head);
-        if length.map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))? <= most {
-            return self.parse(&self.text(head)?, reading, notes, sink);
+        let mut ends_within = |most: usize, head: &mut Vec<u8>| {
+            let taken = decoded.by_ref().take((most + 1 - head.len()) as u64).read_to_end(head);
+            taken.map(|_| head.len() <= most).map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))
+        };
+        let is_whole = (reading == Reading::Streamed && ends_within(STREAM_FROM, &mut head)?)
+            || ((reading == Reading::Whole || self.may_need_repair(&head))
+                && ends_within(limits::FILE_BYTES, &mut head)?);
+        if is_whole {
+            return self.parse(&yaml::text(head, &Origin::in_file(self.name.clone(), 1))?, reading, notes, sink);
         }
         if reading == Reading::Whole {
             let cause = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
@@ -45,6 +50,20 @@ impl File {
         yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink))
     }
 
+    /// Pasted text shows at the top. A template's first action may come anywhere.
+    fn may_need_repair(&self, head: &[u8]) -> bool {
+        let mut starts_well = false;
+        let _stopped = yaml::stream(head, &self.name, &mut Vec::new(), &mut |root| {
+            starts_well = is_manifest(&root);
+            Err(Error::new("the first object is enough"))
+        });
+        !starts_well || self.is_in_templates()
+    }
+
+    fn is_in_templates(&self) -> bool {
+        self.name.split(['/', '\\']).any(|folder| folder == "templates")
+    }
+
     fn parse(&self, text: &str, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let mut charts = chart::Comments::of(text);
         for root in self.roots(text, reading, notes)? {
@@ -52,25 +71,6 @@ impl File {
             self.offer(root, chart, sink)?;
         }
         Ok(())
-    }
-
-    fn text(&self, bytes: Vec<u8>) -> Result<String> {
-        let line_at = |bytes: &[u8], end| bytes.iter().take(end).filter(|&&byte| byte == b'\n').count() as u32 + 1;
-        let remedy = "save the manifest as UTF-8, or as UTF-16 with a byte-order mark";
-        let text = String::from_utf8(bytes).map_err(|error| {
-            self.fault(line_at(error.as_bytes(), error.utf8_error().valid_up_to()), "the text is not UTF-8", remedy)
-        })?;
-        // The parser would take a NUL for the end of the file.
-        if let Some(nul) = text.find('\0') {
-            return Err(self.fault(
-                line_at(text.as_bytes(), nul),
-                "the file holds a NUL byte, so it is not text",
-                remedy,
-            ));
-        }
-        // Files that were joined keep their byte-order marks.
-        let is_joined = !text.is_ascii() && text.contains("\n\u{feff}");
-        Ok(if is_joined { text.replace("\n\u{feff}", "\n") } else { text })
     }
 
     /// Only text that does not read as manifests is repaired.
@@ -112,8 +112,7 @@ impl File {
 
     fn template(&self, text: &str, reading: Reading, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>> {
         // Among resources, stray braces outside a chart are a fault of the file.
-        let is_in_chart = self.name.split(['/', '\\']).any(|folder| folder == "templates");
-        let may_skip = self.in_folder && (reading == Reading::Whole || is_in_chart);
+        let may_skip = self.in_folder && (reading == Reading::Whole || self.is_in_templates());
         match template::read(text, &self.name) {
             Ok(roots) => {
                 notes.push(self.note("read as a Helm template; its actions, all outside `spec`, were ignored"));

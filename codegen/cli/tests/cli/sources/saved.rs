@@ -120,3 +120,22 @@ fn a_folder_is_read_once_however_many_links_lead_to_it() {
     std::os::unix::fs::symlink("a", sandbox.path("all/b")).unwrap();
     sandbox.run(&["validate", "--crds", "crd.yaml", "all"]).exits(0).prints("1 resource:");
 }
+
+#[test]
+fn resources_mean_the_same_at_any_size() {
+    let padding = "x".repeat(400_000);
+    let json = format!(
+        r#"{{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {{"generateName": "a", "selfLink": "{padding}"}}}}"#
+    );
+    let yaml = format!("apiVersion: example.com/v1\nkind: Widget\nmetadata: {{generateName: a}}\n# {padding}\n");
+    let sandbox = Sandbox::new();
+    let validate = |text: String| {
+        sandbox.write("crd.yaml", CLEAN).write("many.yaml", text).run(&["validate", "--crds", "crd.yaml", "many.yaml"])
+    };
+    for (one, between) in [(&json, "\n---\n"), (&json, "\n\u{feff}"), (&yaml, "---\n\u{feff}")] {
+        validate([one.as_str(); 4].join(between)).exits(0).prints("4 resources");
+    }
+    let many = [yaml.as_str(); 4].join("---\n");
+    validate(format!("```yaml\n{many}```\n")).exits(0).prints("4 resources").tells("ignored the Markdown");
+    validate(format!("{many}\0---\n{yaml}")).exits(2).tells("many.yaml:20: the file holds a NUL");
+}
