@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
 use super::Bench;
+use crate::conformance::context::repository;
+use crate::conformance::programs;
 
 const KINDS: [(&str, &str); 3] =
     [("application", "Application"), ("application_set", "ApplicationSet"), ("app_project", "AppProject")];
@@ -34,7 +35,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             crdsmith::tasks::Tasks::new("crds").project(project).run()
         }}"#
     );
-    let dependency = format!("crdsmith = {{ path = {:?}, features = [\"tasks\"] }}", bench.root.join("codegen"));
+    let dependency = format!("crdsmith = {{ path = {:?}, features = [\"tasks\"] }}", repository().join("codegen"));
     let ours = write_crate(bench, "ours", &dependency, &main, str::to_owned)?;
 
     let write = |ty: &String| {
@@ -61,7 +62,7 @@ fn write_crate(
     let folder = bench.scratch.path().join(name);
     fs::create_dir_all(folder.join("src/argo_cd"))?;
     let mut modules = String::new();
-    for entry in fs::read_dir(bench.root.join("schemas/src/argo_cd"))? {
+    for entry in fs::read_dir(repository().join("schemas/src/argo_cd"))? {
         let path = entry?.path();
         if let Some(module) = path.file_stem().filter(|stem| path.is_file() && *stem != "mod") {
             modules += &format!("pub mod {};", module.display());
@@ -76,7 +77,7 @@ fn write_crate(
         "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependencies}{SHARED_DEPENDENCIES}"
     );
     fs::write(folder.join("Cargo.toml"), manifest)?;
-    fs::copy(bench.root.join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock"))?;
     Ok(folder)
 }
 
@@ -124,7 +125,7 @@ fn times(folder: &Path, runs: u8) -> Result<[f64; 2]> {
 }
 
 fn cargo(folder: &Path, arguments: &[&str]) -> Result<f64> {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = programs::cargo();
     cargo
         .args(arguments)
         .current_dir(folder)

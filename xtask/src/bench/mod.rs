@@ -7,13 +7,15 @@ mod published;
 mod scaling;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::ValueEnum;
 use tempfile::TempDir;
 
 use self::measure::Meter;
+use crate::conformance::context::repository;
+use crate::conformance::programs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,7 +60,6 @@ enum Part {
 
 /// What every part works with.
 struct Bench {
-    root: PathBuf,
     scratch: TempDir,
     crdsmith: String,
     xtask: String,
@@ -107,18 +108,16 @@ impl Args {
 
 impl Bench {
     fn build(runs: u8) -> Result<Self> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask lies in a workspace")?.to_owned();
-        let target = std::env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
-        let mut cargo = Command::new(env!("CARGO"));
+        let (target, mut cargo) = (programs::target(), programs::cargo());
         cargo
             .args(["build", "--release", "--package", "crdsmith-cli", "--package", "xtask", "--target-dir"])
             .arg(&target);
-        ensure!(cargo.current_dir(&root).status()?.success(), "the release build failed");
+        ensure!(cargo.current_dir(repository()).status()?.success(), "the release build failed");
         let [crdsmith, xtask] =
-            ["crdsmith", "xtask"].map(|name| root.join(&target).join("release").join(name).display().to_string());
+            ["crdsmith", "xtask"].map(|name| target.join("release").join(name).display().to_string());
         let scratch = TempDir::new()?;
         let meter = Meter { launcher: xtask.clone(), folder: scratch.path().to_owned(), runs };
-        Ok(Self { root, scratch, crdsmith, xtask, meter })
+        Ok(Self { scratch, crdsmith, xtask, meter })
     }
 
     /// The words of a command of crdsmith.

@@ -1,5 +1,6 @@
 //! JSON requests to the server, and what it answers.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
@@ -8,6 +9,8 @@ use serde_json::Value;
 use ureq::http::Request;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
+use super::server::Server;
+
 /// Generous, because it only bounds how long a failure takes on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(180);
 
@@ -15,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(180);
 #[derive(Clone)]
 pub struct Api {
     agent: ureq::Agent,
-    url: String,
+    server: Arc<Server>,
     token: String,
 }
 
@@ -28,10 +31,10 @@ pub struct Answer {
 }
 
 impl Api {
-    pub(super) fn new(url: &str, token: &str, certificate: &str) -> Result<Self> {
+    pub(super) fn new(server: Arc<Server>) -> Result<Self> {
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(crypto().into())
-            .root_certs(RootCerts::new_with_certs(&[Certificate::from_pem(certificate.as_bytes())?]))
+            .root_certs(RootCerts::new_with_certs(&[Certificate::from_pem(server.certificate.as_bytes())?]))
             .build();
         let config = ureq::Agent::config_builder()
             .tls_config(tls)
@@ -39,7 +42,15 @@ impl Api {
             .http_status_as_error(false)
             .max_response_header_size(1 << 20)
             .timeout_global(Some(PATIENCE));
-        Ok(Self { agent: config.build().into(), url: url.to_owned(), token: token.to_owned() })
+        Ok(Self { agent: config.build().into(), token: server.token.clone(), server })
+    }
+
+    /// Starts the server unless it runs, and gives its address. Every request does this itself.
+    pub fn start(&self) -> Result<&str> {
+        self.server.url(|url| {
+            let response = self.agent.get(url).header("Authorization", format!("Bearer {}", self.token)).call();
+            response.is_ok_and(|response| response.status().is_success())
+        })
     }
 
     pub fn get(&self, path: &str) -> Result<Answer> {
@@ -58,7 +69,7 @@ impl Api {
     pub fn send(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<Answer> {
         let request = Request::builder()
             .method(method)
-            .uri(format!("{}{path}", self.url))
+            .uri(format!("{}{path}", self.start()?))
             .header("Authorization", format!("Bearer {}", self.token))
             .header("Content-Type", content_type)
             .body(body)?;

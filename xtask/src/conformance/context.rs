@@ -3,6 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -12,11 +13,14 @@ use super::programs;
 use super::server::Server;
 
 pub struct Context {
+    /// The server starts with the first request.
     pub api: Api,
     /// Zero unless `--seed` says otherwise.
     pub seed: u64,
+    /// How many times their usual size the seeded suites are. One unless `--rounds` says otherwise.
+    pub rounds: usize,
     scratch: Folder,
-    server: Server,
+    server: Arc<Server>,
 }
 
 /// The root of this repository.
@@ -26,8 +30,8 @@ pub fn repository() -> &'static Path {
 }
 
 impl Context {
-    pub(super) fn new(server: Server, seed: u64) -> Result<Self> {
-        Ok(Self { api: server.api.clone(), seed, scratch: Folder::new()?, server })
+    pub(super) fn new(server: Arc<Server>, seed: u64, rounds: usize) -> Result<Self> {
+        Ok(Self { api: Api::new(server.clone())?, seed, rounds, scratch: Folder::new()?, server })
     }
 
     /// A folder that is removed after the suite.
@@ -42,6 +46,9 @@ impl Context {
 
     /// An outside program such as `kubectl` or `helm`. A missing one is an error that says how to get it.
     pub fn program(&self, name: &str) -> Result<Command> {
+        if ["kubectl", "helm"].contains(&name) {
+            self.api.start()?;
+        }
         self.command(&programs::find(name)?)
     }
 
@@ -50,7 +57,7 @@ impl Context {
         self.command(&programs::build(name)?)
     }
 
-    /// Runs in the scratch folder, and knows no cluster but this server.
+    /// Runs in the scratch folder, and knows no cluster but this server, which it does not start.
     pub fn command(&self, program: &Path) -> Result<Command> {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {

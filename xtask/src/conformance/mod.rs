@@ -2,10 +2,10 @@
 
 mod api;
 mod cases;
-mod context;
+pub mod context;
 mod crds;
 mod processes;
-mod programs;
+pub mod programs;
 mod server;
 mod suites;
 mod tally;
@@ -13,9 +13,10 @@ mod tally;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail};
 use clap::builder::PossibleValuesParser;
 
 use self::context::Context;
@@ -26,6 +27,7 @@ const EXAMPLES: &str = "\
 Examples:
   cargo xtask conformance
   cargo xtask conformance --only check-cases --only check-mutations
+  cargo xtask conformance --only soundness --rounds 5 --seed 7
   cargo xtask conformance --upstream ../published-crds
 
 etcd and kube-apiserver are found through KUBEBUILDER_ASSETS or PATH.";
@@ -43,6 +45,9 @@ pub struct Args {
     /// Varies what the seeded suites generate
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Makes the seeded suites this many times as long
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
 }
 
 /// One named comparison. It returns a line that says what it showed, or an error that lists what differed.
@@ -108,11 +113,17 @@ impl Args {
         for suite in runnable {
             let started = Instant::now();
             // A server of its own keeps one suite's CRDs out of the next one's way.
-            let context = Context::new(Server::start()?, self.seed)?;
-            match suite.run(&context, upstream.as_deref()) {
-                Ok(summary) => println!("ok      {}: {summary} ({} s)", suite.name, started.elapsed().as_secs()),
+            let server = Arc::new(Server::new()?);
+            let context = Context::new(server.clone(), self.seed, self.rounds.into())?;
+            let result = suite.run(&context, upstream.as_deref());
+            if let Some(error) = server.failure() {
+                bail!("{error:#}");
+            }
+            let heading = format!("{} ({} s)", suite.name, started.elapsed().as_secs());
+            match result {
+                Ok(summary) => println!("ok      {heading}: {summary}"),
                 Err(error) => {
-                    println!("FAILED  {}: {}", suite.name, format!("{error:#}").replace('\n', "\n        "));
+                    println!("FAILED  {heading}: {}", format!("{error:#}").replace('\n', "\n        "));
                     failed.push(suite.name);
                 }
             }

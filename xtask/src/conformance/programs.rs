@@ -1,11 +1,14 @@
 //! Finds outside programs, and builds the workspace's own.
 
 use std::env::{self, consts::EXE_SUFFIX};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
+
+use super::context::repository;
 
 const HOW_TO_INSTALL: &str = "\
 help: install it, as .ci/run does, and put its folder in KUBEBUILDER_ASSETS or PATH. For the server and its clients:
@@ -35,11 +38,22 @@ pub fn cargo() -> Command {
     cargo
 }
 
+/// The settings for cargo in a project outside the workspace. All share a target folder, and so their dependencies.
+pub fn project_settings() -> [(&'static str, OsString); 2] {
+    [("CARGO_TARGET_DIR", target().join("projects").into()), ("CARGO_PROFILE_DEV_DEBUG", "false".into())]
+}
+
+/// The workspace's target folder.
+pub fn target() -> PathBuf {
+    repository().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
 /// Brings one binary of the workspace up to date.
 pub fn build(name: &str) -> Result<PathBuf> {
+    // With `--examples`, cargo picks the features that `cargo test --workspace` does, and so reuses that build.
     let output = cargo()
-        .args(["build", "--quiet", "--workspace", "--message-format=json", "--bin", name])
-        .current_dir(super::context::repository())
+        .args(["build", "--quiet", "--workspace", "--examples", "--message-format=json", "--bin", name])
+        .current_dir(repository())
         .stdin(Stdio::null())
         .output()
         .context("cannot run cargo")?;
@@ -47,6 +61,7 @@ pub fn build(name: &str) -> Result<PathBuf> {
     String::from_utf8_lossy(&output.stdout)
         .lines()
         .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter(|message| message["target"]["name"] == name)
         .find_map(|message| message["executable"].as_str().map(PathBuf::from))
         .with_context(|| format!("cargo built no binary `{name}`"))
 }

@@ -4,56 +4,80 @@ use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Error, Result, anyhow, bail};
 use serde_json::json;
 
-use super::api::{Api, crypto, wait_until};
+use super::api::{crypto, wait_until};
 use super::processes::{Background, Folder};
 use super::programs;
 
-/// Dropping it stops both programs and then removes their files.
+/// Its programs start when they are first needed. Dropping it stops them and then removes their files.
 pub struct Server {
-    pub api: Api,
-    apiserver: Background,
-    etcd: Background,
+    running: OnceLock<Result<Running>>,
+    pub token: String,
+    pub certificate: String,
     folder: Folder,
 }
 
-impl Server {
-    pub fn start() -> Result<Self> {
-        let (etcd, apiserver) = (programs::find("etcd")?, programs::find("kube-apiserver")?);
-        let folder = Folder::new()?;
-        let dir = folder.path();
-        let [store_port, peer_port, api_port] = free_ports()?;
-        let (store_url, api_url) = (format!("http://127.0.0.1:{store_port}"), format!("https://127.0.0.1:{api_port}"));
+struct Running {
+    url: String,
+    apiserver: Background,
+    etcd: Background,
+}
 
-        let token = random_token()?;
-        let certificate = write_keys(dir, &token)?;
-        write_kubeconfig(dir, &api_url, &token)?;
-        let server = Self {
-            api: Api::new(&api_url, &token, &certificate)?,
-            etcd: start_etcd(&etcd, dir, &store_url, peer_port)?,
-            apiserver: start_apiserver(&apiserver, dir, &store_url, api_port)?,
-            folder,
-        };
-        wait_until("kube-apiserver is ready", || server.is_ready())?;
-        Ok(server)
+impl Server {
+    pub fn new() -> Result<Self> {
+        let (folder, token) = (Folder::new()?, random_token()?);
+        let certificate = write_keys(folder.path(), &token)?;
+        // Without a kubeconfig, kubectl would try a default address. Nothing can listen on this one.
+        write_kubeconfig(folder.path(), "https://127.0.0.1:0", &token)?;
+        Ok(Self { running: OnceLock::new(), token, certificate, folder })
+    }
+
+    /// The first call starts the programs and waits for them. `answers` tells whether a GET of a URL succeeds.
+    pub fn url(&self, answers: impl Fn(&str) -> bool) -> Result<&str> {
+        match self.running.get_or_init(|| self.start(answers)) {
+            Ok(running) => Ok(&running.url),
+            Err(error) => bail!("{error:#}"),
+        }
+    }
+
+    /// Why it could not start, if that was tried.
+    pub fn failure(&self) -> Option<&Error> {
+        self.running.get()?.as_ref().err()
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
         self.folder.path().join("kubeconfig")
     }
 
-    fn is_ready(&self) -> Result<bool> {
+    fn start(&self, answers: impl Fn(&str) -> bool) -> Result<Running> {
+        let (etcd, apiserver) = (programs::find("etcd")?, programs::find("kube-apiserver")?);
+        let dir = self.folder.path();
+        let [store_port, peer_port, api_port] = free_ports()?;
+        let store_url = format!("http://127.0.0.1:{store_port}");
+        let running = Running {
+            url: format!("https://127.0.0.1:{api_port}"),
+            etcd: start_etcd(&etcd, dir, &store_url, peer_port)?,
+            apiserver: start_apiserver(&apiserver, dir, &store_url, api_port)?,
+        };
+        write_kubeconfig(dir, &running.url, &self.token)?;
+        wait_until("kube-apiserver is ready", || running.is_ready(&answers))?;
+        Ok(running)
+    }
+}
+
+impl Running {
+    fn is_ready(&self, answers: impl Fn(&str) -> bool) -> Result<bool> {
         for (name, program) in [("etcd", &self.etcd), ("kube-apiserver", &self.apiserver)] {
             if let Some(status) = program.exit_status() {
                 bail!("{name} ended with {status}:\n{}", program.last_output());
             }
         }
         // Namespaced resources can be written only once the server has made their namespace.
-        let answers = |path| self.api.get(path).is_ok_and(|answer| answer.is_accepted());
-        Ok(answers("/readyz") && answers("/api/v1/namespaces/default"))
+        Ok(["/readyz", "/api/v1/namespaces/default"].iter().all(|path| answers(&format!("{}{path}", self.url))))
     }
 }
 

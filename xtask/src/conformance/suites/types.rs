@@ -53,6 +53,7 @@ fn write_and_read(api: &Api, crd: &Value, name: &str, trial: &Trial) -> Result<A
 /// The operator installs its CRD, creates a resource through `kube::Api`, and reconciles it after each change.
 pub fn operator(context: &Context) -> Result<String> {
     const GREETING: &str = "/apis/example.com/v1/namespaces/default/greetings/world";
+    context.api.start()?;
     let operator =
         Background::start(&mut context.binary("example-operator")?, &context.scratch().join("operator.log"))?;
     let wait_for = |status: Value| {

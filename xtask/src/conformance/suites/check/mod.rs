@@ -22,7 +22,7 @@ use crate::conformance::cases;
 use crate::conformance::context::{Context, repository};
 use crate::conformance::tally::Tally;
 
-const MUTATIONS: usize = 5000;
+const MUTATIONS_PER_ROUND: usize = 1000;
 
 /// The recorded answers are still the server's.
 pub fn cases(context: &Context) -> Result<String> {
@@ -41,7 +41,8 @@ pub fn mutations(context: &Context) -> Result<String> {
     let mut mutator = Mutator { rng: Rng::with_seed(context.seed), palette: &Palette::read()?, seeds: &seeds };
 
     let (mut tally, mut refused) = (Tally::default(), 0);
-    for _ in 0..MUTATIONS {
+    let mutations = MUTATIONS_PER_ROUND * context.rounds;
+    for _ in 0..mutations {
         let seed = if mutator.rng.bool() { &rich } else { pick(&mut mutator.rng, &seeds) };
         let crd = mutator.mutate(seed);
         let answer = ask(context, &crd)?;
@@ -50,7 +51,7 @@ pub fn mutations(context: &Context) -> Result<String> {
         tally.expect(agree(&answer, &problems), || format!("{}\n  {crd}", disagreement(&answer, &problems)));
     }
     let summary = tally.finish(&format!("mutated CRDs get the server's verdict, which refuses {refused}"))?;
-    ensure!((MUTATIONS / 5..MUTATIONS * 4 / 5).contains(&refused), "the mutations are one-sided: {summary}");
+    ensure!((mutations / 5..mutations * 4 / 5).contains(&refused), "the mutations are one-sided: {summary}");
     Ok(summary)
 }
 

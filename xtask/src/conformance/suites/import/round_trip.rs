@@ -1,8 +1,8 @@
 //! One source through `import --crate`, rustfmt, clippy, rustdoc's tests and `gen-crds`.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
@@ -58,12 +58,11 @@ fn originals(context: &Context, source: &Path) -> Result<Vec<Definition>> {
     Ok(by_name(Definition::parse(&converted)?))
 }
 
-/// Builds against this checkout, in one target folder for all crates so that dependencies are built once.
+/// Builds against this checkout.
 fn cargo(subcommand: &str, folder: &Path) -> Command {
-    let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| "target".into(), PathBuf::from);
     let patch = format!("patch.crates-io.crdsmith.path={:?}", repository().join("codegen"));
     let mut cargo = programs::cargo();
-    cargo.args([subcommand, "--quiet", "--config", &patch, "--config", "profile.dev.debug=false"]);
-    cargo.current_dir(folder).env("CARGO_TARGET_DIR", repository().join(target).join("imported"));
+    cargo.args([subcommand, "--quiet", "--config", &patch]);
+    cargo.current_dir(folder).envs(programs::project_settings());
     cargo
 }

@@ -7,29 +7,31 @@ use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
 use crate::shared::edits::{Edit, holds, same};
 
-const OFFLINE_EDITS: u64 = 10_000;
-const SERVER_EDITS: usize = 300;
+const OFFLINE_EDITS_PER_ROUND: usize = 2000;
+const SERVER_EDITS_PER_ROUND: usize = 60;
 const WRITES_PER_EDIT: usize = 12;
 
+/// Each `--seed` has a stretch of its own.
 fn seeds(context: &Context) -> std::ops::RangeFrom<u64> {
-    context.seed.wrapping_mul(OFFLINE_EDITS) % (1 << 62)..
+    context.seed.wrapping_mul(1 << 32) % (1 << 62)..
 }
 
 pub fn offline(context: &Context) -> Result<String> {
     let (mut tally, mut written) = (Tally::default(), 0);
-    for edit in seeds(context).take(OFFLINE_EDITS as usize).map(Edit::new).flat_map(Edit::safe_directions) {
+    let count = OFFLINE_EDITS_PER_ROUND * context.rounds;
+    for edit in seeds(context).take(count).map(Edit::new).flat_map(Edit::safe_directions) {
         let writes = edit.writes();
         written += writes.len();
         let contradiction = edit.contradiction(&writes);
         tally.expect(contradiction.is_none(), || contradiction.unwrap_or_default());
     }
-    tally.finish(&format!("safe upgrades and rollbacks of {OFFLINE_EDITS} edits hold for {written} writes"))
+    tally.finish(&format!("safe upgrades and rollbacks of {count} edits hold for {written} writes"))
 }
 
 pub fn on_server(context: &Context) -> Result<String> {
     let safe = seeds(context).filter_map(|seed| Edit::new(seed).safe_directions().into_iter().next());
     let with_writes = safe.map(|edit| (spread(edit.writes()), edit)).filter(|(writes, _)| !writes.is_empty());
-    let edits: Vec<_> = with_writes.take(SERVER_EDITS).collect();
+    let edits: Vec<_> = with_writes.take(SERVER_EDITS_PER_ROUND * context.rounds).collect();
     let upgrades = edits.iter().map(|(writes, edit)| Upgrade {
         label: format!("seed {}", edit.seed),
         old: edit.old.to_json(),
@@ -51,7 +53,7 @@ pub fn on_server(context: &Context) -> Result<String> {
             });
         }
     }
-    tally.finish(&format!("writes are stored alike before and after {SERVER_EDITS} safe edits"))
+    tally.finish(&format!("writes are stored alike before and after {} safe edits", edits.len()))
 }
 
 /// A few writes from all over the list, which has the creations first and the updates last.

@@ -9,6 +9,7 @@ use std::{env, fs};
 use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::conformance::context::{Context, repository};
+use crate::conformance::programs;
 use crate::conformance::tally::Tally;
 
 struct Reader<'a> {
@@ -64,7 +65,7 @@ impl Reader<'_> {
 
     fn cargo(&mut self, arguments: &[&str]) -> Result<String> {
         let mut cargo = self.context.command(Path::new(&env::var_os("CARGO").unwrap_or("cargo".into())))?;
-        cargo.args(arguments).current_dir(&self.folder).env("CARGO_TARGET_DIR", repository().join("target/guide"));
+        cargo.args(arguments).current_dir(&self.folder).envs(programs::project_settings());
         let output = cargo.env("CARGO_NET_OFFLINE", "true").env("NO_COLOR", "1").output()?;
         self.status = output.status.code();
         Ok(String::from_utf8([output.stdout, output.stderr].concat())?)

@@ -15,7 +15,7 @@ use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
 use crate::shared::recorded::writes::{Subresource, Write};
 
-const GENERATED_CRDS: usize = 100;
+const CRDS_PER_ROUND: usize = 20;
 const WRITES_FOR_GENERATED: usize = 60;
 const WRITES_FOR_PUBLISHED: usize = 40;
 
@@ -26,16 +26,17 @@ const RELEASES: [&str; 4] =
 pub fn generated(context: &Context) -> Result<String> {
     let mut rng = Rng::with_seed(context.seed);
     let mut batches = Vec::new();
-    for _ in 0..GENERATED_CRDS * 50 {
+    let wanted = CRDS_PER_ROUND * context.rounds;
+    for _ in 0..wanted * 50 {
         let crd = schemas::crd(&mut rng);
         if context.api.try_create_crd(&crd)?.is_accepted() {
             batches.extend(batch(&mut rng, crd, WRITES_FOR_GENERATED)?);
         }
-        if batches.len() == GENERATED_CRDS {
+        if batches.len() == wanted {
             break;
         }
     }
-    ensure!(batches.len() == GENERATED_CRDS, "only {} CRDs could be generated", batches.len());
+    ensure!(batches.len() == wanted, "only {} CRDs could be generated", batches.len());
     compare(context, &batches)
 }
 

@@ -13,7 +13,7 @@ use crate::conformance::context::Context;
 use crate::conformance::tally::Tally;
 use crate::shared::recorded::writes::{self, Write, widget};
 
-const PATTERN_BATCHES: usize = 40;
+const BATCHES_PER_ROUND: usize = 8;
 const PATTERNS_IN_BATCH: usize = 100;
 const TEXTS_FOR_PATTERN: usize = 25;
 const STRINGS_FOR_FORMAT: usize = 1000;
@@ -31,7 +31,7 @@ pub fn patterns(context: &Context) -> Result<String> {
     let mut rng = Rng::with_seed(context.seed);
     let (tokens, letters): (Vec<_>, Vec<_>) = (TOKENS.split_whitespace().collect(), LETTERS.chars().collect());
     let (mut validity, mut batches) = (Tally::default(), Vec::new());
-    for _ in 0..PATTERN_BATCHES {
+    for _ in 0..BATCHES_PER_ROUND * context.rounds {
         let mut fields = Map::new();
         for index in 0..PATTERNS_IN_BATCH {
             let body: String = (0..rng.usize(1..7)).map(|_| tokens[rng.usize(..tokens.len())]).collect();
