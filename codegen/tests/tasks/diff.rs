@@ -11,7 +11,7 @@ fn one_added_field_is_one_change_at_its_rust_field() {
     for diff in ["diff", "diff widgets", "diff v1", "diff v1 v2", "diff widgets/v1 current"] {
         assert_eq!(repository.rules(diff, 0), ["field-added"], "{diff}");
     }
-    assert_says(&repository.run("diff v1 v2", 0), &["WidgetSpec::colour", "widget-xtask.rs:"]);
+    assert_says(&repository.run("diff v1 v2", 0), &["WidgetSpec::colour", "widget_xtask.rs:"]);
     assert_eq!(repository.rules("diff v2 v1", 1), ["field-removed"]);
     repository.run("diff --fail-on any", 1);
 }

@@ -10,7 +10,7 @@ fn a_forgotten_since_is_named_with_its_field() {
     repository.types = "added";
     let before = repository.files();
     for (task, status) in [("gen-crds", 2), ("gen-crds --check", 1), ("release v2", 2)] {
-        let phrases = ["widget-xtask.rs:", "(WidgetSpec::colour)", "frozen release widgets/v1", r#"since = "v2""#];
+        let phrases = ["widget_xtask.rs:", "(WidgetSpec::colour)", "frozen release widgets/v1", r#"since = "v2""#];
         assert_says(&repository.run(task, status), &phrases);
     }
     assert_eq!(repository.files(), before);

@@ -6,7 +6,9 @@ use std::fs;
 use crdsmith_diff::{Change, Rule};
 use crdsmith_fixtures::{definitions, fixture, read};
 use crdsmith_model::Definition;
+use serde_json::Value;
 
+use crate::edits::{Edit, reworded};
 use crate::lines;
 
 fn pairs() -> BTreeMap<String, [Vec<Definition>; 2]> {
@@ -33,11 +35,16 @@ fn each_fixture_shows_its_rule_with_the_documented_verdicts() {
 }
 
 #[test]
-fn a_release_is_silent_against_itself() {
-    for (id, sides) in pairs() {
-        for side in sides {
-            assert_eq!(crdsmith_diff::diff(&side, &side).verdict(), None, "{id}");
-        }
+fn a_release_is_silent_against_itself_in_other_words() {
+    let fixtures = pairs().into_values().flatten().flatten();
+    let cases = crdsmith_fixtures::cases::<Value>(&["diff"]).into_iter();
+    let recorded = cases.flat_map(|case| ["old", "new"].map(|side| Definition::from_json(&case[side]).unwrap()));
+    for crd in fixtures.chain(recorded).chain((0..100).map(|seed| Edit::new(seed).new)) {
+        let json = crd.to_json();
+        let other = Definition { legacy: crd.legacy, ..Definition::from_json(&reworded(&json)).unwrap() };
+        let diff = crdsmith_diff::diff(&[crd], &[other]);
+        assert_eq!(lines(&diff), [""; 0], "{json}");
+        assert!(diff.reworded > 0, "the schemas were not compared: {json}");
     }
 }
 

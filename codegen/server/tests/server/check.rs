@@ -7,11 +7,11 @@ use crdsmith_model::{Definition, Diagnostic};
 use crdsmith_server::check::check;
 use serde_json::{Value, json};
 
-fn cases() -> impl Iterator<Item = Value> {
+pub fn cases() -> impl Iterator<Item = Value> {
     crdsmith_fixtures::cases(&["check", "check-edges"]).into_iter()
 }
 
-fn problems(crd: &Value) -> Vec<Diagnostic> {
+pub fn problems(crd: &Value) -> Vec<Diagnostic> {
     check(&Definition::from_json(crd).unwrap())
 }
 
@@ -48,7 +48,7 @@ fn the_manual_lists_each_rule_with_its_severity() {
     assert!(found.len() > 20);
     for (rule, severity) in found {
         let row = format!("| `{rule}` | {} |", severity.as_str());
-        assert!(read("../docs/check.md").contains(&row), "{row}");
+        assert!(read("../docs/rules.md").contains(&row), "{row}");
     }
 }
 

@@ -2,5 +2,6 @@
 
 mod cel;
 mod check;
+mod reasons;
 pub mod recorded;
 mod validate;

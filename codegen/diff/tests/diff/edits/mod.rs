@@ -119,6 +119,27 @@ impl Write {
     }
 }
 
+/// The same CRD with a new description at every node. Unlike an exact copy, no rule can skip it as unchanged.
+pub fn reworded(crd: &Value) -> Value {
+    fn reword(node: &mut Value) {
+        for (keyword, below) in node.as_object_mut().into_iter().flatten() {
+            match (keyword.as_str(), below) {
+                // The server allows no description of `metadata`.
+                ("properties", Value::Object(fields)) => {
+                    fields.iter_mut().filter(|(name, _)| *name != "metadata").for_each(|(_, field)| reword(field));
+                }
+                ("items" | "additionalProperties", below) if below.is_object() => reword(below),
+                _ => {}
+            }
+        }
+        node["description"] = "Reworded.".into();
+    }
+    let mut crd = crd.clone();
+    let versions = crd["spec"]["versions"].as_array_mut().into_iter().flatten();
+    versions.filter_map(|version| version.pointer_mut("/schema/openAPIV3Schema")).for_each(reword);
+    crd
+}
+
 /// Whether `stored` has all of `written`. Defaults may add to it.
 pub fn holds(stored: &Value, written: &Value) -> bool {
     match (stored, written) {

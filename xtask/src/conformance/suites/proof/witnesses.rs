@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use crdsmith::Definition;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::upgrade::{self, Answers, Upgrade, Write, text, version_of};
 use crate::conformance::cases;
 use crate::conformance::context::{Context, repository, stdout};
 use crate::conformance::programs;
 use crate::conformance::tally::Tally;
-use crate::shared::edits::holds;
+use crate::shared::edits::{holds, reworded};
 use crate::upstream;
 
 /// Two sources of CRDs.
@@ -56,7 +56,12 @@ pub fn of_releases(context: &Context, upstream: &Path) -> Result<String> {
     let mut survey = Survey::new(context)?;
     for project in upstream::by_project(upstream)? {
         for release in &project {
-            let changes = survey.report(&release.crds, &release.crds)?;
+            let crds: Vec<_> = Definition::read(&release.crds)?.iter().map(Definition::to_json).collect();
+            let [old, new] = ["release.json", "reworded.json"].map(|name| context.scratch().join(name));
+            for (file, items) in [(&old, crds.clone()), (&new, crds.iter().map(reworded).collect())] {
+                fs::write(file, json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string())?;
+            }
+            let changes = survey.report(&old, &new)?;
             ensure!(changes.is_empty(), "{} differs from itself: {}", release.label, Value::from(changes));
         }
         for (old, new) in project.iter().zip(project.iter().skip(1)) {
