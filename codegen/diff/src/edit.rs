@@ -1,6 +1,6 @@
 //! What differs at a place, as data. Folding compares it, and `wording` makes sentences of it.
 
-use crdsmith_model::{ListType, MapType, Path};
+use crdsmith_model::{CelRule, ListType, MapType, Path};
 use serde_json::{Number, Value};
 
 /// The old and new values of a change. The place says which node they belong to.
@@ -15,7 +15,8 @@ pub enum Edit {
     },
     Renamed {
         to: String,
-        sounds_alike: bool,
+        /// Whether the types say so. Otherwise it is a guess.
+        is_declared: bool,
     },
     /// Both paths start at the object that they share.
     Moved {
@@ -52,6 +53,8 @@ pub enum Edit {
     Cel {
         added: Vec<String>,
         dropped: Vec<String>,
+        /// The rule that has the added conditions.
+        rule: Option<Box<NewRule>>,
     },
     /// A key that Kubernetes does not know.
     Unknown {
@@ -117,6 +120,15 @@ pub enum Keyword {
     MapType(MapType),
 }
 
+/// A CEL rule of NEW. Its texts are on one line.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NewRule {
+    pub text: String,
+    pub message: Option<String>,
+    /// The rule that is gone and had its message, or else its position.
+    pub replaces: Option<String>,
+}
+
 /// What has an unknown key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
@@ -159,10 +171,21 @@ impl Edit {
     }
 }
 
+impl NewRule {
+    pub(crate) fn at(index: usize, old: &[CelRule], new: &[CelRule]) -> Option<Box<Self>> {
+        let one_line = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let rule = new.get(index)?;
+        let namesake = old.iter().find(|old| old.message.is_some() && old.message == rule.message);
+        let gone = namesake.or(old.get(index)).filter(|old| new.iter().all(|new| new.rule != old.rule));
+        let (message, replaces) = (rule.message.as_ref().map(one_line), gone.map(|old| one_line(&old.rule)));
+        Some(Box::new(Self { text: one_line(&rule.rule), message, replaces }))
+    }
+}
+
 impl Keyword {
     /// `1.0` is the same limit as `1`.
     pub(crate) fn limit(name: &'static str, value: &Number, is_exclusive: bool) -> Self {
-        let whole = value.as_f64().filter(|_| value.is_f64()).and_then(|float| float.to_string().parse::<i64>().ok());
+        let whole = value.as_f64().filter(|_| value.is_f64()).and_then(crdsmith_model::yaml::whole);
         Self::Limit { name, value: whole.map_or_else(|| value.clone(), Number::from), is_exclusive }
     }
 }

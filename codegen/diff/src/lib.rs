@@ -4,6 +4,7 @@
 
 mod change;
 mod compare;
+mod consequence;
 mod edit;
 mod inclusion;
 mod logic;
@@ -15,6 +16,7 @@ pub mod wording;
 
 pub use change::{Change, Diff, Effect, Place, Proof, Verdict, Witness};
 pub use compare::compare;
+pub use consequence::Consequence;
 use crdsmith_model::Definition;
 pub use edit::{Edit, Holder, Keyword, Note};
 pub use logic::facts;

@@ -6,7 +6,7 @@ use crdsmith_model::prose::{code, count, list, literal, short_list, shorten};
 use crdsmith_model::{ListType, Path};
 use serde_json::Value;
 
-use crate::edit::{Edit, Holder, Keyword, Note};
+use crate::edit::{Edit, Holder, Keyword, NewRule, Note};
 use crate::rules::Rule;
 
 impl Edit {
@@ -22,11 +22,11 @@ impl Edit {
                 (_, Some(default)) => format!("{subject} ({ty}) was added, defaulting to {}", literal(default)),
                 (_, None) => format!("{subject} ({ty}) was added"),
             },
-            Self::Renamed { to, sounds_alike: true } => format!("{subject} became {}", code(to)),
-            Self::Renamed { to, .. } => format!("{subject} was removed, and may have become {}", code(to)),
+            Self::Renamed { to, is_declared: true } => format!("{subject} was renamed to {}", code(to)),
+            Self::Renamed { to, .. } => format!("{subject} was removed, and may have been renamed to {}", code(to)),
             Self::Moved { from, to } => {
                 let [from, to] = [from, to].map(|path| code(path.to_string().trim_start_matches('.')));
-                format!("{subject} moved from {from} to {to}")
+                format!("{subject} was removed, and may have moved from {from} to {to}")
             }
             Self::Type { old, new } => format!("{subject} changed from {old} to {new}"),
             Self::Keywords { old, new } => match (keywords(old), keywords(new)) {
@@ -54,11 +54,7 @@ impl Edit {
                 (_, false, keywords) => format!("{subject} no longer has {keywords}"),
                 (.., keywords) => format!("the {keywords} of {subject} changed"),
             },
-            Self::Cel { added, dropped } => match (&added[..], &dropped[..]) {
-                ([], []) => format!("the CEL rules of {subject} were rewritten"),
-                ([], _) => format!("{subject} no longer has to meet {}", conditions(dropped)),
-                _ => format!("{subject} must now meet {}", conditions(added)),
-            },
+            Self::Cel { added, dropped, rule } => cel(subject, added, dropped, rule.as_deref()),
             Self::Unknown { key, holder, old, new } => {
                 let holder = match holder {
                     Holder::Crd => "the CRD",
@@ -104,8 +100,11 @@ impl Edit {
 
     /// What the sentence has no room for.
     pub(crate) fn remark(&self) -> Option<String> {
-        let Self::Cel { added, dropped } = self else { return None };
-        (!added.is_empty() && !dropped.is_empty()).then(|| format!("Before, it had to meet {}.", conditions(dropped)))
+        let Self::Cel { added, dropped, rule: Some(rule) } = self else { return None };
+        let is_unsaid = rule.message.is_some() || differing_parts(rule).is_some();
+        let now = is_unsaid.then(|| format!("It must meet {}.", conditions(added)));
+        let before = (!dropped.is_empty()).then(|| format!("Before, it had to meet {}.", conditions(dropped)));
+        now.into_iter().chain(before).reduce(|now, before| format!("{now} {before}"))
     }
 }
 
@@ -161,7 +160,7 @@ fn named(rule: Rule, name: &str) -> String {
         Rule::VersionDeprecated => format!("version {name} is now deprecated"),
         Rule::VersionUndeprecated => format!("version {name} is no longer deprecated"),
         Rule::CrdAdded => format!("the CRD of {name} was added"),
-        Rule::CrdRemoved => format!("the CRD of {name} was removed, which deletes its objects"),
+        Rule::CrdRemoved => format!("the CRD of {name} was removed"),
         Rule::CrdApiChanged => format!("the CRD is now written for {name}"),
         Rule::ColumnAdded => format!("the column {name} was added"),
         Rule::ColumnRemoved => format!("the column {name} was removed"),
@@ -170,6 +169,35 @@ fn named(rule: Rule, name: &str) -> String {
         Rule::SelectableFieldRemoved => format!("{name} is no longer selectable"),
         _ => format!("{}: {name}", rule.title()),
     }
+}
+
+/// A new rule goes by its message, and a changed one by the part that differs.
+fn cel(subject: &str, added: &[String], dropped: &[String], rule: Option<&NewRule>) -> String {
+    let message = rule.and_then(|rule| rule.message.as_ref()).map(|message| code(&shorten(message, 160)));
+    match (message, rule.and_then(differing_parts)) {
+        _ if added.is_empty() && dropped.is_empty() => format!("the CEL rules of {subject} were rewritten"),
+        _ if added.is_empty() => format!("{subject} no longer has to meet {}", conditions(dropped)),
+        (Some(message), Some([old, new])) => format!("{subject} has a changed rule: {message}, with {new} for {old}"),
+        (None, Some([old, new])) => format!("{subject} has a changed rule, with {new} for {old}"),
+        (Some(message), None) => format!("{subject} has a new rule: {message}"),
+        (None, None) => format!("{subject} must now meet {}", conditions(added)),
+    }
+}
+
+/// The old rule and the new, without the words that they start and end with, but for a few.
+/// `None` if they share too little to be one rule.
+fn differing_parts(rule: &NewRule) -> Option<[String; 2]> {
+    const CONTEXT: usize = 2;
+    let [old, new] = [rule.replaces.as_ref()?, &rule.text].map(|text| text.split(' ').collect::<Vec<_>>());
+    let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let is_alike = 2 * (head + tail) >= old.len().min(new.len());
+    let (head, tail) = (head.saturating_sub(CONTEXT), tail.saturating_sub(CONTEXT));
+    let part = |words: Vec<&str>| {
+        let (before, after) = (if head > 0 { "… " } else { "" }, if tail > 0 { " …" } else { "" });
+        code(&shorten(&format!("{before}{}{after}", words[head..words.len() - tail].join(" ")), 120))
+    };
+    is_alike.then(|| [old, new].map(part))
 }
 
 fn codes(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -34,8 +34,8 @@ fn renames_pair_by_likeness() {
     assert_eq!(
         lines(&diff_specs(&old, &new)),
         [
-            "breaking/breaking field-renamed: `maximumClusters` became `maximum`",
-            "breaking/breaking field-renamed: `minimumClusters` became `minimum`",
+            "breaking/breaking field-renamed: `maximumClusters` was removed, and may have been renamed to `maximum`",
+            "breaking/breaking field-renamed: `minimumClusters` was removed, and may have been renamed to `minimum`",
             "breaking/safe field-removed: `zone` (string) was removed",
             "safe/breaking field-added: `paused` (boolean) was added",
         ]
@@ -48,6 +48,6 @@ fn a_move_to_a_sibling_is_one_change() {
     let new = object(&format!("a: {{type: object}}, b: {}", object("port: {type: integer}")));
     assert_eq!(
         lines(&diff_specs(&old, &new)),
-        ["breaking/breaking field-moved: `port` moved from `spec.a.port` to `spec.b.port`"]
+        ["breaking/breaking field-moved: `port` was removed, and may have moved from `spec.a.port` to `spec.b.port`"]
     );
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod catalog;
+mod consequences;
 pub mod edits;
 mod folding;
 mod judgements;

@@ -32,7 +32,12 @@ fn legacy(fields: &str) -> Value {
 fn a_removed_version_is_compared_with_its_successor() {
     let found = lines(&diff(&crd(&[("v1alpha1", "zoneName")]), &crd(&[("v1", "zone")])));
     assert!(found[0].contains("storage-version-removed: version `v1alpha1`"), "{found:?}");
-    assert!(found.contains(&"breaking/breaking field-renamed: `zoneName` became `zone`".to_owned()), "{found:?}");
+    assert!(
+        found.contains(
+            &"breaking/breaking field-renamed: `zoneName` was removed, and may have been renamed to `zone`".to_owned()
+        ),
+        "{found:?}"
+    );
 }
 
 #[test]

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crdsmith_diff::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions};
 use crdsmith_diff::{Change, Diff, Verdict};
 use crdsmith_model::prose::{literal, shorten};
-use crdsmith_model::{Definition, Document, Version};
+use crdsmith_model::{Definition, Document, Schema, Version};
 use crdsmith_server::validate::{Cause, Endpoint, Finding, Outcome, Segment};
 use foldhash::HashMap;
 use serde_json::Value;
 
 use super::result::Resource;
+use super::usage::{Usage, Uses, lost_on_rollback};
 
 /// A server writes these, and refuses some of them in a new resource.
 const SERVER_METADATA: [&str; 7] = [
@@ -30,12 +31,16 @@ pub(super) struct Replayer<'a> {
     last_resort: Blame<'a>,
     /// The names of OLD's CRDs, by group and kind.
     crds: HashMap<(&'a str, &'a str), &'a str>,
+    uses: Uses<'a>,
 }
 
 /// What came of one resource of a known kind.
 pub(super) struct Record<'a> {
     /// Without a detail.
     pub resource: Resource,
+    /// `None` for a kind that only NEW defines, which nothing judges.
+    pub crd: Option<&'a str>,
+    pub usage: Usage,
     /// Or else why OLD refuses it.
     pub judged: Result<Judged<'a>, String>,
 }
@@ -67,34 +72,43 @@ impl<'a> Replayer<'a> {
         // Of two CRDs with one kind, the first counts.
         let crds = old.iter().rev().map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd.name())).collect();
         let [blame, last_resort] = [&diff.changes[..], doubted].map(|it| Blame::new(&Suspicion::of_upgrade(it)));
-        Self { sides: Sides::new(old, new), blame, last_resort, crds }
+        Self { sides: Sides::new(old, new), blame, last_resort, crds, uses: Uses::new(diff, new) }
     }
 
     /// `None` for an object of another kind.
     pub fn record(&self, document: &Document) -> Option<Record<'a>> {
         let (api_version, kind) = (document.api_version()?, document.kind()?);
         let (group, version) = api_version.split_once('/').unwrap_or((api_version, ""));
-        let versions = self.sides.get(self.crds.get(&(group, kind))?, version);
+        let crd = self.crds.get(&(group, kind)).copied();
+        if crd.is_none() && !self.uses.defines(group, kind) {
+            return None;
+        }
+        let versions = crd.and_then(|crd| self.sides.get(crd, version));
         let mut object = document.root.to_value();
         if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
             metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
         }
         let before = self.sides.old.write(object.clone(), None, Endpoint::Whole);
+        let after = self.sides.new.write(object.clone(), None, Endpoint::Whole);
+        let unknown = Schema::default();
+        let usage = Usage {
+            deprecated: self.uses.deprecated(document, group),
+            lost_on_rollback: lost_on_rollback(&object, &before, &after, versions.map_or(&unknown, |it| it.old_root())),
+        };
         let judged = match (before.errors.first(), versions) {
-            (None, Some(versions)) => Ok(self.judge(versions, &object, &before)),
+            (None, Some(versions)) => Ok(self.judge(versions, &object, &before, &after)),
             (error, _) => Err(error.map(describe).unwrap_or_default()),
         };
         let name = document.name().or(object["metadata"]["generateName"].as_str()).unwrap_or_default();
         let name = document.namespace().map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"));
         let resource = Resource { kind: kind.to_owned(), name, origin: document.origin(), detail: String::new() };
-        Some(Record { resource, judged })
+        Some(Record { resource, crd, usage, judged })
     }
 
-    fn judge(&self, versions: Versions<'a>, object: &Value, before: &Outcome) -> Judged<'a> {
-        let after = self.sides.new.write(object.clone(), None, Endpoint::Whole);
+    fn judge(&self, versions: Versions<'a>, object: &Value, before: &Outcome, after: &Outcome) -> Judged<'a> {
         let has_status =
             !object["status"].is_null() && object["status"].as_object().is_none_or(|status| !status.is_empty());
-        let mut symptoms = Symptom::all(object, before, &after, versions.new_root());
+        let mut symptoms = Symptom::all(object, before, after, versions.new_root());
         if has_status
             && !versions.old.has_status_subresource()
             && versions.new.is_some_and(Version::has_status_subresource)
@@ -178,7 +192,7 @@ fn hit(symptom: &Symptom) -> Hit {
     }
 }
 
-fn detail(symptom: &Symptom) -> String {
+pub(super) fn detail(symptom: &Symptom) -> String {
     let happens = match &symptom.kind {
         Kind::Refused(error) => return describe(error),
         Kind::Lost(Loss::Pruned) => "is pruned".to_owned(),

@@ -3,6 +3,7 @@
 mod judge;
 mod result;
 mod tally;
+mod usage;
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,6 @@
 //! What a replay found.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use crdsmith_model::Origin;
@@ -20,6 +21,14 @@ pub struct Replay {
     pub unchecked: Group,
     /// NEW refuses or prunes these in a way that no change accounts for.
     pub unexplained: Group,
+    /// How many resources any change touches, or are `unexplained`.
+    pub affected: usize,
+    /// These use a version that NEW deprecates.
+    pub deprecated: Group,
+    /// NEW stores these, and after a rollback OLD would refuse or prune them, or has no CRD for them.
+    pub lost_on_rollback: Group,
+    /// The CRDs of which there is any resource, valid or not.
+    pub crds: BTreeSet<String>,
     /// One for each change of the diff, in its order.
     pub changes: Vec<Impact>,
 }
@@ -64,6 +73,8 @@ pub struct Affected {
     pub gaining_default: Group,
     /// These lose a default that OLD gave them, when they are next created.
     pub losing_default: Group,
+    /// These use the version that the change deprecates.
+    pub warned: Group,
 }
 
 /// Some resources.
@@ -91,7 +102,7 @@ impl Affected {
     }
 
     pub fn is_none(&self) -> bool {
-        [&self.refused, &self.losing_fields, &self.gaining_default, &self.losing_default]
+        [&self.refused, &self.losing_fields, &self.gaining_default, &self.losing_default, &self.warned]
             .iter()
             .all(|group| group.count == 0)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crdsmith_diff::witness::{Claim, Sides};
-use crdsmith_diff::{Change, Place};
+use crdsmith_diff::{Change, Place, Rule};
 use crdsmith_model::Path;
 use foldhash::HashMap;
 
@@ -35,9 +35,19 @@ impl<'a> Tally<'a> {
     }
 
     pub fn add(&mut self, record: Option<Record<'a>>) {
-        let Some(Record { resource, judged }) = record else { return self.replay.skipped += 1 };
+        let Some(Record { resource, crd, usage, judged }) = record else { return self.replay.skipped += 1 };
         let named = |detail| || Resource { detail, ..resource.clone() };
+        usage.lost_on_rollback.into_iter().for_each(|detail| self.replay.lost_on_rollback.add(named(detail)));
+        let Some(crd) = crd else { return self.replay.skipped += 1 };
         self.replay.replayed += 1;
+        self.replay.crds.insert(crd.to_owned());
+        let warned_by = usage.deprecated.as_ref().and_then(|(_, change)| *change);
+        if let Some((detail, _)) = usage.deprecated {
+            warned_by.into_iter().for_each(|change| self.affected[change].warned.add(named(detail.clone())));
+            self.replay.deprecated.add(named(detail));
+        }
+        let is_hit = judged.as_ref().is_ok_and(|judged| !judged.hits.is_empty() || judged.unexplained.is_some());
+        self.replay.affected += usize::from(is_hit || warned_by.is_some());
         let judged = match judged {
             Ok(judged) => judged,
             Err(detail) => return self.replay.invalid.add(named(detail)),
@@ -82,7 +92,9 @@ impl<'a> Tally<'a> {
         sides: &Sides,
         refused: &BTreeSet<Field>,
     ) -> Impact {
-        let Some(claim) = Claim::of(change.rule) else { return Impact::NotChecked(Gap::NotInResources) };
+        // A deprecation concerns every resource of the kind, as its removal would.
+        let claim = if change.rule == Rule::VersionDeprecated { Some(Claim::Storage) } else { Claim::of(change.rule) };
+        let Some(claim) = claim else { return Impact::NotChecked(Gap::NotInResources) };
         let (checked, seen) = self.coverage(change, claim);
         let gap = match claim {
             _ if !affected.is_none() => None,
@@ -96,7 +108,13 @@ impl<'a> Tally<'a> {
             _ => None,
         };
         // The storage version's defaults and pruning also reach resources that are written in other versions.
-        let groups = [&affected.refused, &affected.losing_fields, &affected.gaining_default, &affected.losing_default];
+        let groups = [
+            &affected.refused,
+            &affected.losing_fields,
+            &affected.gaining_default,
+            &affected.losing_default,
+            &affected.warned,
+        ];
         let checked = groups.iter().fold(checked, |checked, group| checked.max(group.count));
         gap.map_or(Impact::Checked(Affected { checked, ..affected }), Impact::NotChecked)
     }

@@ -100,12 +100,13 @@ fn waiver_yaml(waiver: &Waiver) -> String {
     format!("- {}\n", keys.map(|(key, value)| format!("{key}: {}", scalar(&value))).collect::<Vec<_>>().join("\n  "))
 }
 
-fn fates(affected: &Affected) -> [(&Group, &'static str); 4] {
+fn fates(affected: &Affected) -> [(&Group, &'static str); 5] {
     [
         (&affected.refused, "would be refused"),
         (&affected.losing_fields, "would lose fields"),
         (&affected.gaining_default, "would gain a default"),
         (&affected.losing_default, "would lose a default"),
+        (&affected.warned, "would be warned"),
     ]
 }
 

@@ -72,6 +72,9 @@ impl Pair<'_, '_> {
 
     fn report_found(&mut self, found: Found, old: &Version, new: &Version) {
         let (origin, old_origin) = found.origins();
+        // A field that `until` retired still has its line in the types.
+        let is_retired = found.new.is_none() && origin.rust().is_some() && old_origin.rust().is_some();
+        let origin = if is_retired { old_origin.clone() } else { origin };
         let surroundings = found.surroundings(&mut self.findings.shapes);
         let old_version = (old.name != new.name).then(|| old.name.clone());
         let place = Place {

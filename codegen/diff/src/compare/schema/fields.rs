@@ -70,7 +70,7 @@ impl<'a> Walker<'_, 'a> {
         let renamed = if has_same_names {
             Vec::new()
         } else {
-            renames::pair(&only_in(old, new), &only_in(new, old), self.shapes)
+            renames::pair(&only_in(old, new), &only_in(new, old), &new, self.shapes)
         };
         let only_new =
             new.schema.properties.keys().filter(|name| !has_same_names && !old.properties.contains_key(*name));
@@ -124,7 +124,7 @@ impl<'a> Walker<'_, 'a> {
 
     fn renamed(&mut self, old: View<'a>, new: View<'a>, from: &'a str, to: &'a str) {
         let (Some(before), Some(after)) = (old.field(from), new.field(to)) else { return };
-        let edit = Edit::Renamed { to: to.to_owned(), sounds_alike: renames::sound_alike(from, to) };
+        let edit = Edit::Renamed { to: to.to_owned(), is_declared: renames::is_declared(&before, &after, &new) };
         let is_same = self.shapes.of(before.schema) == self.shapes.of(after.schema);
         let finding = Finding::new(Rule::FieldRenamed, edit)
             .note((!is_same).then_some(Note::SchemaChangedToo))

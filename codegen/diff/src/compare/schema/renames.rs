@@ -1,4 +1,4 @@
-//! Guesses which added field of an object replaces which removed one.
+//! Finds which added field of an object replaces which removed one: a guess, unless the types declare it.
 
 use crdsmith_model::Schema;
 
@@ -12,14 +12,23 @@ const LIKELY: f64 = 0.6;
 type Field<'a> = (&'a str, &'a Schema);
 
 /// Pairs of an old and a new name, each name in at most one.
-pub(super) fn pair<'a>(removed: &[Field<'a>], added: &[Field<'a>], shapes: &mut Shapes) -> Vec<(&'a str, &'a str)> {
+pub(super) fn pair<'a>(
+    removed: &[Field<'a>],
+    added: &[Field<'a>],
+    holder: &Schema,
+    shapes: &mut Shapes,
+) -> Vec<(&'a str, &'a str)> {
     if removed.len().saturating_mul(added.len()) > MOST_PAIRS {
         return Vec::new();
     }
     let is_lone = removed.len() == 1 && added.len() == 1;
     let mut candidates = Vec::new();
     for from in removed {
-        let scores = added.iter().map(|to| (likeness(*from, *to, is_lone, shapes), from.0, to.0));
+        let scores = added.iter().map(|to| {
+            let score =
+                if is_declared(from.1, to.1, holder) { f64::MAX } else { likeness(*from, *to, is_lone, shapes) };
+            (score, from.0, to.0)
+        });
         candidates.extend(scores.filter(|(score, ..)| *score >= LIKELY));
     }
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -32,9 +41,12 @@ pub(super) fn pair<'a>(removed: &[Field<'a>], added: &[Field<'a>], shapes: &mut 
     pairs
 }
 
-/// Without this, a pair rests on its schemas alone.
-pub(super) fn sound_alike(old_name: &str, new_name: &str) -> bool {
-    name_likeness(&fold(old_name), &fold(new_name)) >= LIKELY
+/// Whether both are one Rust field under two names. What lies within a raw schema has the origin of its `holder`.
+pub(super) fn is_declared(old: &Schema, new: &Schema, holder: &Schema) -> bool {
+    fn field(schema: &Schema) -> Option<(&String, &String, &String)> {
+        schema.origin.rust().and_then(|rust| Some((&rust.file, &rust.owner, rust.field.as_ref()?)))
+    }
+    field(new).is_some() && field(old) == field(new) && field(new) != field(holder)
 }
 
 fn fold(name: &str) -> String {

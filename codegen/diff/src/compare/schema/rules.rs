@@ -9,7 +9,7 @@ use super::types::Types;
 use super::values;
 use super::view::View;
 use crate::compare::finding::{Finding, Judgement};
-use crate::edit::Edit;
+use crate::edit::{Edit, NewRule};
 use crate::logic::{self, Condition};
 use crate::rules::Rule;
 
@@ -35,12 +35,16 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     for (rule, conditions) in by_rule(&comparison.added) {
         let upgrade = judge(site, rule);
         let id = if upgrade.is_safe() { Rule::RuleHarmless } else { Rule::RuleTightened };
-        let edit = Edit::Cel { added: conditions.into_iter().map(one_line).collect(), dropped: Vec::new() };
+        let edit = Edit::Cel {
+            added: conditions.into_iter().map(one_line).collect(),
+            dropped: Vec::new(),
+            rule: NewRule::at(rule, &old.rules, &new.rules),
+        };
         findings.push(Finding { cel_rule: Some(rule), ..Finding::judged(id, (upgrade, Judgement::SAFE), edit) });
     }
     match &mut findings[..] {
         [] if comparison.dropped.is_empty() => {
-            findings.push(Finding::new(Rule::ConstraintRestated, Edit::Cel { added: Vec::new(), dropped }));
+            findings.push(Finding::new(Rule::ConstraintRestated, Edit::Cel { added: Vec::new(), dropped, rule: None }));
         }
         _ if comparison.dropped.is_empty() => {}
         [only] => {
@@ -53,7 +57,7 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
             only.rollback = rollback;
         }
         _ => {
-            let edit = Edit::Cel { added: Vec::new(), dropped };
+            let edit = Edit::Cel { added: Vec::new(), dropped, rule: None };
             findings.push(Finding::judged(Rule::RuleLoosened, (Judgement::SAFE, rollback), edit));
         }
     }

@@ -1,0 +1,110 @@
+//! What a change costs those whom it hits. This orders every report, and never alters a verdict.
+
+use crate::change::{Change, Verdict};
+use crate::edit::{Edit, Keyword};
+use crate::rules::Rule;
+
+/// The length of the longest Kubernetes name. A limit on a size that allows this much refuses only very large values.
+const LARGE_SIZE: f64 = 253.0;
+/// The highest port.
+const LARGE_NUMBER: f64 = 65_535.0;
+
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Consequence {
+    /// The server refuses the new CRD, or may.
+    BlocksUpgrade,
+    LosesData,
+    /// Ordinary manifests or requests fail.
+    RefusesWrites,
+    Undecided,
+    ChangesBehaviour,
+    /// Only negative, empty or very large values are refused.
+    RefusesEdgeValues,
+    None,
+}
+
+impl Consequence {
+    /// The word in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::BlocksUpgrade => "blocks-upgrade",
+            Self::LosesData => "loses-data",
+            Self::RefusesWrites => "refuses-writes",
+            Self::Undecided => "undecided",
+            Self::ChangesBehaviour => "changes-behaviour",
+            Self::RefusesEdgeValues => "refuses-edge-values",
+            Self::None => "none",
+        }
+    }
+
+    /// What a change of this rule does where it is breaking.
+    #[rustfmt::skip]
+    fn of_break(rule: Rule) -> Self {
+        use Rule::*;
+        match rule {
+            VersionRemoved | StorageVersionRemoved | UnservedVersionRemoved | CrdRefused | ScopeChanged
+            | KindChanged => Self::BlocksUpgrade,
+
+            CrdRemoved | FieldRemoved | FieldRenamed | FieldMoved | MapToStruct | PreserveRemoved | PruningEnabled
+            | EmbeddedRemoved | VersionsLoseFields | StorageChanged | StatusSubresourceAdded => Self::LosesData,
+
+            FieldAdded | DefaultedFieldAdded | RequiredFieldAdded | FieldDeclared | FieldUndeclared | FieldMadeRequired
+            | FieldMadeOptional | TypeChanged | TypeNarrowed | TypeWidened | NullableAdded | NullableRemoved
+            | StructToMap | PreserveAdded | UnknownFieldsRefused | UnknownFieldsAllowed | EmbeddedAdded
+            | EnumTightened | EnumLoosened | MinimumRaised | MinimumLowered | MaximumLowered | MaximumRaised
+            | MultipleTightened | MultipleLoosened | LengthTightened | LengthLoosened | ItemCountTightened
+            | ItemCountLoosened | PropertyCountTightened | PropertyCountLoosened | PatternTightened | PatternLoosened
+            | FormatTightened | FormatLoosened | ConstraintRestated | DefaultAdded | DefaultChanged | DefaultRemoved
+            | ListMadeUnique | ListMergingChanged | MapMergingChanged | MergingRestated | CombinationTightened
+            | CombinationLoosened | RuleTightened | RuleLoosened | RuleHarmless | VersionAdded | VersionUnserved
+            | VersionServed | VersionDeprecated | VersionUndeprecated | VersionsDisagree | ConversionChanged
+            | CrdAdded | CrdApiChanged | PruningDisabled | NameAdded | NameRemoved | MetadataChanged
+            | StatusSubresourceRemoved | ScaleAdded | ScaleRemoved | ScaleChanged | ColumnAdded | ColumnRemoved
+            | ColumnChanged | SelectableFieldAdded | SelectableFieldRemoved | Unclassified => Self::RefusesWrites,
+        }
+    }
+}
+
+impl Change {
+    pub fn consequence(&self) -> Consequence {
+        match (self.verdict, Consequence::of_break(self.rule)) {
+            (Verdict::Safe, _) => Consequence::None,
+            (_, Consequence::BlocksUpgrade) => Consequence::BlocksUpgrade,
+            // Servers since Kubernetes 1.22 refuse v1beta1.
+            _ if self.rule == Rule::CrdApiChanged => Consequence::BlocksUpgrade,
+            (Verdict::Risky, _) if self.undecided.is_some() => Consequence::Undecided,
+            (Verdict::Risky, _) => Consequence::ChangesBehaviour,
+            (Verdict::Breaking, _) if self.edit.refuses_only_edge_values() => Consequence::RefusesEdgeValues,
+            (Verdict::Breaking, of_rule) => of_rule,
+        }
+    }
+}
+
+impl Edit {
+    fn refuses_only_edge_values(&self) -> bool {
+        let Self::Keywords { old, new } = self else { return false };
+        let is_harmless = |keyword: &Keyword| keyword.is_edge() || old.iter().any(|old| keyword.loosens(old));
+        new.iter().any(Keyword::is_edge) && new.iter().all(is_harmless)
+    }
+}
+
+impl Keyword {
+    fn is_edge(&self) -> bool {
+        let Self::Limit { name, value, is_exclusive } = self else { return false };
+        value.as_f64().is_some_and(|value| match *name {
+            "minimum" => value < 0.0 || value == 0.0 && !is_exclusive,
+            "maximum" => value >= LARGE_NUMBER,
+            "minLength" | "minItems" | "minProperties" => value <= 1.0,
+            "maxLength" | "maxItems" | "maxProperties" => value >= LARGE_SIZE,
+            _ => false,
+        })
+    }
+
+    fn loosens(&self, old: &Self) -> bool {
+        let (Self::Limit { name, value: new, .. }, Self::Limit { name: other, value: old, .. }) = (self, old) else {
+            return false;
+        };
+        name == other && if name.starts_with("min") { new.as_f64() < old.as_f64() } else { new.as_f64() > old.as_f64() }
+    }
+}
