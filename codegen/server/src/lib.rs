@@ -4,7 +4,10 @@
 
 pub mod cel;
 pub mod check;
+mod kubernetes;
 pub mod pattern;
 mod rule;
 pub mod string_format;
 pub mod validate;
+
+pub use kubernetes::{Feature, Kubernetes};

@@ -5,5 +5,6 @@ pub mod diff;
 pub mod docs;
 pub mod explain;
 pub mod files;
+pub mod target;
 
 pub use console::{Console, Outcome};

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
+use crdsmith_server::Kubernetes;
 
 use super::api::Api;
 use super::processes::Folder;
@@ -32,6 +33,12 @@ pub fn repository() -> &'static Path {
 impl Context {
     pub(super) fn new(server: Arc<Server>, seed: u64, rounds: usize) -> Result<Self> {
         Ok(Self { api: Api::new(server.clone())?, seed, rounds, scratch: Folder::new()?, server })
+    }
+
+    /// The version of the server, which is the one that the suites have crdsmith answer for.
+    pub fn kubernetes(&self) -> Result<Kubernetes> {
+        let about = self.api.get("/version")?.accepted()?;
+        Ok(about["gitVersion"].as_str().unwrap_or_default().parse()?)
     }
 
     /// A folder that is removed after the suite.

@@ -154,6 +154,12 @@ impl Schema {
         fields.chain(items).chain(self.values().map(|values| (Step::Values, values)))
     }
 
+    /// Whether this node, or a field, item or value below it, has a CEL rule.
+    pub fn has_rules(&self) -> bool {
+        let fields = self.properties.values().map(AsRef::as_ref);
+        !self.rules.is_empty() || fields.chain(self.items.as_deref()).chain(self.values()).any(Self::has_rules)
+    }
+
     /// The schemas under `allOf`, `anyOf`, `oneOf` and `not`.
     pub fn branches(&self) -> impl Iterator<Item = &Self> {
         self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(self.not.as_deref())

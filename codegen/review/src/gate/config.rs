@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crdsmith_diff::Verdict;
+use crdsmith_server::Kubernetes;
 use serde::Serialize;
 
 use super::waiver::Waiver;
@@ -12,6 +13,7 @@ pub struct Config {
     /// The file that was read, if there is one.
     pub file: Option<String>,
     pub fail_on: Threshold,
+    pub kubernetes: Option<Kubernetes>,
     /// The verdict that the gate takes a rule's changes to have.
     pub(super) rules: BTreeMap<RuleId, Verdict>,
     /// What fails in alpha versions.

@@ -22,7 +22,10 @@ impl Config {
             return Err(second.fault("a second document begins here", "remove the `---` above it"));
         }
 
-        let [fail_on, rules, alpha, replay, waivers] = root.keys(["fail-on", "rules", "alpha", "replay", "waivers"])?;
+        let [fail_on, rules, alpha, replay, waivers, kubernetes] =
+            root.keys(["fail-on", "rules", "alpha", "replay", "waivers", "kubernetes"])?;
+        let version = |version: Setting| version.text()?.parse().map_err(|error| version.placed(error));
+        config.kubernetes = kubernetes.map(version).transpose()?;
         config.fail_on = fail_on.map(Setting::threshold).transpose()?.unwrap_or_default();
         for (id, level) in rules.map(Setting::entries).transpose()?.into_iter().flatten() {
             let verdicts = [("safe", Verdict::Safe), ("risky", Verdict::Risky), ("breaking", Verdict::Breaking)];
@@ -174,6 +177,7 @@ mod tests {
             ("waivers:\n- rule: field-removed", 2, "add a `reason`"),
             ("waivers:\n- rule: field-removed\n  reason: ' '", 3, "say why"),
             ("waivers:\n- rule: field-removed\n  reason: x\n  path: .spec.ports[0]", 4, "`[*]`"),
+            ("kubernetes: 1.3", 1, "from 1.29 to 1.36"),
             ("alpha: never", 1, "--help"),
             ("waivers: []\nwaivers: []", 2, "occurs twice"),
             ("fail-on: any\n---\nfail-on: never", 3, "second document"),

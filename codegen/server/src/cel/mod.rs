@@ -1,4 +1,4 @@
-//! CEL as kube-apiserver 1.34 has it for the validation rules of CRDs.
+//! CEL as kube-apiserver has it for the validation rules of CRDs.
 //!
 //! A rule is parsed (`syntax`), checked against its node (`typing`), priced (`cost`) and run (`runtime`), with the
 //! functions of `library`.
@@ -19,7 +19,7 @@ use crdsmith_model::Schema;
 pub use escape::{escape, unescape};
 pub use field_path::FieldPath;
 use node::TypedNode;
-pub use rule::{Budget, CompileError, Compiled, RulePart, Verdict, compile};
+pub use rule::{Budget, CompileError, Compiled, RulePart, Verdict, compile, compile_for};
 
 /// The most that one rule, or one `messageExpression`, may be estimated to cost.
 pub const RULE_COST_LIMIT: u64 = 10_000_000;

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use crdsmith_model::{Schema, Type};
 
 use super::escape::{escape, unescape};
+use crate::{Feature, Kubernetes};
 
 /// The largest request, in bytes. A value without a bound is assumed to fill it.
 const MAX_REQUEST: u64 = 3 * 1024 * 1024;
@@ -136,19 +137,20 @@ impl<'s> TypedNode<'s> {
     }
 
     /// The keyword that bounds the size, and its value.
-    pub fn bound(self) -> Option<(&'static str, Option<i64>)> {
+    pub fn bound(self, target: Kubernetes) -> Option<(&'static str, Option<i64>)> {
         match self.shape() {
             Shape::List(_) => Some(("maxItems", self.schema.max_items)),
             Shape::Map(_) => Some(("maxProperties", self.schema.max_properties)),
             Shape::String if self.schema.max_length.is_none() && !self.schema.allowed.is_empty() => None,
+            Shape::IntOrString if !target.has(Feature::IntOrStringLength) => None,
             Shape::String | Shape::Bytes | Shape::IntOrString => Some(("maxLength", self.schema.max_length)),
             _ => None,
         }
     }
 
     /// The most items, entries or bytes that the server expects. For objects, numbers and booleans that is zero.
-    pub fn max_size(self) -> u64 {
-        let bound = self.bound().and_then(|(_, bound)| bound).map(|bound| bound.max(0).unsigned_abs());
+    pub fn max_size(self, target: Kubernetes) -> u64 {
+        let bound = self.bound(target).and_then(|(_, bound)| bound).map(|bound| bound.max(0).unsigned_abs());
         let room = MAX_REQUEST - 2;
         let longest_member = || self.schema.allowed.iter().map(|it| it.as_str().map_or(0, str::len) as u64).max();
         // `maxLength` counts characters, and one may take four bytes.

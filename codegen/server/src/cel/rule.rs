@@ -11,6 +11,7 @@ use super::runtime::{self, COST_LIMIT, Fault, Op, Val};
 use super::syntax::{self, Expr, Kind, Mistake};
 use super::types::{Type, optional};
 use super::typing;
+use crate::{Feature, Kubernetes};
 
 /// The longest result of a `messageExpression` that the server shows, in bytes.
 const MAX_MESSAGE: usize = 5 * 1024;
@@ -75,17 +76,34 @@ struct Program {
     uses_old_self: bool,
 }
 
-/// `is_resource_root` holds for the root of a schema and for embedded resources.
+/// [`compile_for`] the default version.
 pub fn compile(rule: &CelRule, node: &Schema, is_resource_root: bool) -> Result<Compiled, Vec<CompileError>> {
+    compile_for(rule, node, is_resource_root, Kubernetes::DEFAULT)
+}
+
+/// `is_resource_root` holds for the root of a schema and for embedded resources.
+pub fn compile_for(
+    rule: &CelRule,
+    node: &Schema,
+    is_resource_root: bool,
+    target: Kubernetes,
+) -> Result<Compiled, Vec<CompileError>> {
     let root = TypedNode::new(node, is_resource_root);
     if !root.has_type() {
         let message = "rules cannot see this node; give it, or its items or values, a `type`".to_owned();
         return Err(vec![CompileError { part: RulePart::Node, message }]);
     }
-    let is_old_self_optional = rule.optional_old_self == Some(true);
+    let is_old_self_optional = rule.optional_old_self == Some(true) && target.has(Feature::OptionalOldSelf);
     let build = |part, source: &str, wanted| {
-        Program::new(source, root, is_old_self_optional, &wanted)
-            .map_err(|mistake| CompileError { part, message: mistake.describe(source) })
+        Program::new(source, root, is_old_self_optional, &wanted, target).map_err(|mistake| {
+            let is_dropped = rule.optional_old_self == Some(true) && !is_old_self_optional;
+            let message = if is_dropped && Program::new(source, root, true, &wanted, target).is_ok() {
+                Feature::OptionalOldSelf.refusal("an optional `oldSelf`")
+            } else {
+                mistake.describe(source)
+            };
+            CompileError { part, message }
+        })
     };
     let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
     let message_program =
@@ -113,14 +131,21 @@ pub fn compile(rule: &CelRule, node: &Schema, is_resource_root: bool) -> Result<
 }
 
 impl Program {
-    fn new(source: &str, root: TypedNode, is_old_self_optional: bool, wanted: &Type) -> Result<Self, Mistake> {
+    fn new(
+        source: &str,
+        root: TypedNode,
+        is_old_self_optional: bool,
+        wanted: &Type,
+        target: Kubernetes,
+    ) -> Result<Self, Mistake> {
         let expr = syntax::parse(source)?;
         let uses_old_self = expr.mentions_old_self();
         if expr.descendants().any(is_protobuf_message) {
             return Ok(Self { op: None, estimate: Estimate::default(), uses_old_self });
         }
         let this = Type::of(root);
-        let typed = typing::check(&expr, this.clone(), if is_old_self_optional { optional(this) } else { this })?;
+        let typed =
+            typing::check(&expr, this.clone(), if is_old_self_optional { optional(this) } else { this }, target)?;
         match typed.type_of(&expr) {
             ty if ty == wanted => {}
             Type::Dyn => {
@@ -148,6 +173,10 @@ impl Default for Budget {
 }
 
 impl Budget {
+    pub fn spent(&self) -> u64 {
+        Self::default().0 - self.0
+    }
+
     fn spend(&mut self, cost: u64) -> bool {
         self.0.checked_sub(cost).map(|left| self.0 = left).is_some()
     }

@@ -99,6 +99,12 @@ impl<'s> Type<'s> {
         }
     }
 
+    /// Whether its values may be sorted.
+    pub fn has_order(&self) -> bool {
+        use Type::{Bool, Bytes, Double, Duration, Dyn, Int, String, Timestamp, Uint, Variable};
+        matches!(self, Dyn | Variable(_) | Int | Uint | Double | Bool | Duration | Timestamp | String | Bytes)
+    }
+
     /// The same type with each of its parameters replaced.
     pub fn map_parameters(&self, mut replace: impl FnMut(&Self) -> Self) -> Self {
         match self {

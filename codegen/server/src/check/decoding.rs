@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Rule;
 use super::findings::{Findings, Spot};
+use crate::Feature;
 
 /// Judges the leftover keys of the object at `spot`.
 pub(super) fn extras(extras: &Extras, spot: &Spot, findings: &mut Findings) {
@@ -60,6 +61,14 @@ pub(super) fn unknown(key: &str, known: &[&'static str], spot: Spot, findings: &
     };
     let message = format!("the server does not know the key {} here, and drops it", code(key));
     findings.report(Rule::UnknownKeyword, spot, message).help_if_any(remedy);
+}
+
+/// For a key that the target does not have yet.
+pub(super) fn dropped(key: &str, feature: Feature, effect: &str, spot: Spot, findings: &mut Findings) {
+    let message = format!("Kubernetes {} drops `{key}`, so {effect}", findings.target);
+    findings
+        .report(Rule::DroppedKeyword, spot.key(key), message)
+        .help(format!("it needs Kubernetes {}", feature.since()));
 }
 
 pub(super) fn mistyped(key: &str, value: &Value, expected: &str, spot: Spot, findings: &mut Findings) {

@@ -6,6 +6,7 @@ use crdsmith_model::prose::printable;
 use crdsmith_model::{Diagnostic, Level, Origin, Path, Subject};
 
 use super::Rule;
+use crate::Kubernetes;
 
 /// A key of the CRD, and where it was written.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +37,7 @@ impl Spot {
 }
 
 pub(super) struct Findings<'a> {
+    pub target: Kubernetes,
     object: &'a str,
     problems: Vec<Diagnostic>,
     errors: usize,
@@ -57,8 +59,8 @@ impl Reported<'_> {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(object: &'a str) -> Self {
-        Self { object, problems: Vec::new(), errors: 0 }
+    pub fn new(object: &'a str, target: Kubernetes) -> Self {
+        Self { target, object, problems: Vec::new(), errors: 0 }
     }
 
     pub fn report(&mut self, rule: Rule, spot: Spot, message: impl Into<String>) -> Reported<'_> {

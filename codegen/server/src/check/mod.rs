@@ -1,4 +1,4 @@
-//! What kube-apiserver 1.34 demands of a new CRD, answered without a cluster.
+//! What kube-apiserver demands of a new CRD, answered without a cluster.
 
 mod columns;
 mod conversion;
@@ -7,20 +7,34 @@ mod findings;
 mod json_path;
 mod metadata;
 mod names;
+mod oldest;
 mod rule;
 mod schema;
 mod size;
 mod versions;
 
 use crdsmith_model::{Definition, Diagnostic, Spec};
+pub use oldest::{Oldest, oldest};
 pub use rule::Rule;
 
 use self::findings::{Findings, Spot};
+use crate::Kubernetes;
+
+/// [`check_for`] the default version.
+pub fn check(definition: &Definition) -> Vec<Diagnostic> {
+    check_for(definition, Kubernetes::DEFAULT)
+}
 
 /// Everything that the server would refuse in a new CRD, then warnings of what it accepts but bites later.
-pub fn check(definition: &Definition) -> Vec<Diagnostic> {
+pub fn check_for(definition: &Definition, target: Kubernetes) -> Vec<Diagnostic> {
+    let mut problems = judge(definition, target);
+    oldest::name_first_to_accept(definition, target, &mut problems);
+    problems
+}
+
+fn judge(definition: &Definition, target: Kubernetes) -> Vec<Diagnostic> {
     let Definition { origin, legacy, metadata: _, spec, status, extras } = definition;
-    let mut findings = Findings::new(definition.name());
+    let mut findings = Findings::new(definition.name(), target);
     let root = Spot::default().at(origin);
     if *legacy {
         // Whatever else it lacks as a v1 CRD is for the conversion to repair.

@@ -8,6 +8,7 @@ use crdsmith_model::{Spec, Version};
 
 use super::findings::{Findings, Spot};
 use super::{Rule, columns, decoding, names, schema};
+use crate::Feature;
 use crate::pattern::Pattern;
 use crate::string_format::name::is_dns_1035_label;
 
@@ -17,7 +18,9 @@ pub(super) fn check(spec: &Spec, spot: &Spot, findings: &mut Findings) {
     if !decoding::is_mistyped(&spec.extras, "versions") {
         storage(&spec.versions, spot, findings);
     }
-    shared_selectable_fields(&spec.versions, spot, findings);
+    if findings.target.has(Feature::SelectableFields) {
+        shared_selectable_fields(&spec.versions, spot, findings);
+    }
     let mut cache = schema::Cache::default();
     let mut seen = HashSet::new();
     for (index, version) in spec.versions.iter().enumerate() {
@@ -101,7 +104,10 @@ fn check_version(version: &Version, spot: &Spot, findings: &mut Findings) {
     for (index, column) in columns.iter().enumerate() {
         columns::column(column, root, &spot.key("additionalPrinterColumns").entry(index).at(&column.origin), findings);
     }
-    if let Some(root) = root {
+    if !findings.target.has(Feature::SelectableFields) && !selectable_fields.is_empty() {
+        let effect = "a field selector on these fields is refused";
+        decoding::dropped("selectableFields", Feature::SelectableFields, effect, spot.clone(), findings);
+    } else if let Some(root) = root {
         columns::selectable_fields(selectable_fields, root, &spot.key("selectableFields"), findings);
     }
 }

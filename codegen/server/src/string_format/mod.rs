@@ -1,4 +1,4 @@
-//! The string formats of kube-apiserver 1.34, as lenient and as strict as the server is.
+//! The string formats of kube-apiserver, as lenient and as strict as the server is.
 
 mod codes;
 mod duration;
@@ -45,11 +45,11 @@ const FORMATS: [(&str, Test); 24] = [
     ("uuid5", |text| matches!(codes::uuid_marks(text), Some((5, 8..=11)))),
 ];
 
-/// New in 1.34, which stays compatible with 1.33 and so checks them only in a CRD's defaults.
-const DORMANT_FORMATS: [(&str, Test); 2] =
+/// Only newer servers check these.
+const NAME_FORMATS: [(&str, Test); 2] =
     [("k8s-long-name", name::is_dns_subdomain), ("k8s-short-name", name::is_dns_label)];
 
-/// The formats that the server checks. It ignores every other, `int32` among them.
+/// The formats that every server checks.
 pub fn names() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|(name, _)| *name)
 }
@@ -63,8 +63,13 @@ pub fn accepts(name: &str, text: &str) -> bool {
     find(&FORMATS, name).is_none_or(|test| test(text))
 }
 
-pub fn accepts_as_default(name: &str, text: &str) -> bool {
-    accepts(name, text) && find(&DORMANT_FORMATS, name).is_none_or(|test| test(text))
+pub fn is_name_format(name: &str) -> bool {
+    find(&NAME_FORMATS, name).is_some()
+}
+
+/// Any other format accepts everything.
+pub fn accepts_name(name: &str, text: &str) -> bool {
+    find(&NAME_FORMATS, name).is_none_or(|test| test(text))
 }
 
 /// Hyphens in the name of a format do not count.

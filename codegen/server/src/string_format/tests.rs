@@ -9,9 +9,9 @@ fn hyphens_in_the_name_of_a_format_do_not_count() {
 }
 
 #[test]
-fn kubernetes_names_are_checked_in_defaults_only() {
-    assert!(accepts("k8s-short-name", "a.b") && !accepts_as_default("k8s-short-name", "a.b"));
-    assert!(accepts_as_default("k8s-long-name", "a.b") && !accepts_as_default("k8s-long-name", "a..b"));
+fn kubernetes_names_are_checked_apart() {
+    assert!(accepts("k8s-short-name", "a.b") && !accepts_name("k8s-short-name", "a.b"));
+    assert!(accepts_name("k8s-long-name", "a.b") && !accepts_name("k8s-long-name", "a..b"));
 }
 
 #[test]

@@ -7,21 +7,23 @@ use super::decode::{self, Unknown};
 use super::keywords::{self, Subject};
 use super::node::{CompiledNode, Memo};
 use super::outcome::Outcome;
-use super::prior::Prior;
+use super::prior::{Prior, Spared};
 use super::trail::Trail;
 use super::{lists, metadata, number, rules};
+use crate::Kubernetes;
 use crate::cel::Budget;
 
 /// Costs nothing to build, and compiles each pattern and rule once. Fields are reported from the node.
 pub struct Checker<'a> {
     schema: &'a Schema,
     is_root: bool,
+    target: Kubernetes,
     memo: Memo,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        Self { schema, is_root: false, memo: Memo::default() }
+        Self { schema, is_root: false, target: Kubernetes::DEFAULT, memo: Memo::default() }
     }
 
     /// For the root of a version, which keeps `apiVersion`, `kind` and `metadata` and shows them to CEL.
@@ -29,12 +31,13 @@ impl<'a> Checker<'a> {
         Self { is_root: true, ..Self::new(schema) }
     }
 
+    #[must_use]
+    pub fn for_kubernetes(self, target: Kubernetes) -> Self {
+        Self { target, memo: Memo::default(), ..self }
+    }
+
     pub(super) fn node(&self) -> CompiledNode<'_> {
-        if self.is_root {
-            CompiledNode::root(self.schema, &self.memo)
-        } else {
-            CompiledNode::new(self.schema, &self.memo)
-        }
+        CompiledNode::new(self.schema, self.is_root, self.target, &self.memo)
     }
 
     /// Prunes, defaults and judges a value as part of a write. `old` is the stored value that it replaces.
@@ -42,7 +45,7 @@ impl<'a> Checker<'a> {
         let mut outcome = Outcome::default();
         decode::coerce(self.node(), Unknown::Pruned, &mut value, &mut outcome);
         decode::default(self.node(), &mut value);
-        let prior = old.map(|old| Prior::new(self.schema, &value, old));
+        let prior = old.map(|old| Prior::new(self.schema, &value, old, Spared::by(self.target, false)));
         keywords::judge(self.node(), Subject::Resource, &value, prior.as_ref(), &Trail::Root, &mut outcome);
         metadata::judge_embedded(self.schema, &value, &mut outcome);
         lists::judge(self.schema, &value, old, &mut outcome);
@@ -61,7 +64,7 @@ impl<'a> Checker<'a> {
         outcome.errors = tidied.errors;
         metadata::judge_embedded(self.schema, &value, &mut outcome);
         keywords::judge(node, Subject::Default, &value, None, &Trail::Root, &mut outcome);
-        for prior in [None, Some(&Prior::new(self.schema, &value, &value))] {
+        for prior in [None, Some(&Prior::new(self.schema, &value, &value, Spared::Everything))] {
             if outcome.is_valid() {
                 rules::judge(node, &value, prior, budget, &mut outcome);
             }

@@ -1,4 +1,4 @@
-//! What kube-apiserver 1.34 does with a custom resource, without a server.
+//! What kube-apiserver does with a custom resource, without a server.
 
 mod checker;
 mod decode;
@@ -19,6 +19,7 @@ mod walk;
 
 pub use checker::Checker;
 pub use metadata::judge_metadata;
+pub(crate) use number::{unfit_bounds, unfit_format};
 pub use outcome::{Cause, Finding, Outcome};
 pub use request::Endpoint;
 pub use rule::Rule;

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::number;
+use crate::Kubernetes;
 use crate::cel::{self, CompileError, Compiled};
 use crate::pattern::{Pattern, PatternError};
 
@@ -32,24 +33,25 @@ pub(super) struct CompiledNode<'a> {
     pub schema: &'a Schema,
     /// Whether it is the root of a resource or of an embedded one.
     pub is_resource: bool,
+    pub target: Kubernetes,
     memo: &'a Memo,
 }
 
 impl<'a> CompiledNode<'a> {
-    pub fn new(schema: &'a Schema, memo: &'a Memo) -> Self {
-        Self { schema, is_resource: schema.embedded_resource, memo }
+    pub fn new(schema: &'a Schema, is_root: bool, target: Kubernetes, memo: &'a Memo) -> Self {
+        Self { schema, is_resource: is_root || schema.embedded_resource, target, memo }
     }
 
-    pub fn root(schema: &'a Schema, memo: &'a Memo) -> Self {
-        Self { schema, is_resource: true, memo }
+    fn child(self, schema: &'a Schema, memo: &'a Memo) -> Self {
+        Self::new(schema, false, self.target, memo)
     }
 
     pub fn property(self, name: &str) -> Option<Self> {
-        Some(Self::new(self.schema.property(name)?, self.below().fields.get(name)?))
+        Some(self.child(self.schema.property(name)?, self.below().fields.get(name)?))
     }
 
     pub fn values(self) -> Option<Self> {
-        Some(Self::new(self.schema.values()?, &self.below().values))
+        Some(self.child(self.schema.values()?, &self.below().values))
     }
 
     /// As [`Schema::entry`].
@@ -58,12 +60,12 @@ impl<'a> CompiledNode<'a> {
     }
 
     pub fn items(self) -> Option<Self> {
-        Some(Self::new(self.schema.items.as_deref()?, &self.below().items))
+        Some(self.child(self.schema.items.as_deref()?, &self.below().items))
     }
 
     /// In the order of [`Schema::branches`].
     pub fn branches(self) -> impl Iterator<Item = Self> {
-        self.schema.branches().zip(&self.below().branches).map(|(schema, memo)| Self::new(schema, memo))
+        self.schema.branches().zip(&self.below().branches).map(move |(schema, memo)| self.child(schema, memo))
     }
 
     pub fn pattern(self, pattern: &str) -> &'a Result<Pattern, PatternError> {
@@ -71,7 +73,7 @@ impl<'a> CompiledNode<'a> {
     }
 
     pub fn rules(self) -> &'a [Result<Compiled, Vec<CompileError>>] {
-        let compile = |rule| cel::compile(rule, self.schema, self.is_resource);
+        let compile = |rule| cel::compile_for(rule, self.schema, self.is_resource, self.target);
         self.memo.rules.get_or_init(|| self.schema.rules.iter().map(compile).collect())
     }
 
@@ -87,7 +89,7 @@ impl<'a> CompiledNode<'a> {
 
     /// Whether it or any node below it has a CEL rule.
     pub fn has_rules(self) -> bool {
-        *self.memo.has_rules.get_or_init(|| has_rules(self.schema))
+        *self.memo.has_rules.get_or_init(|| self.schema.has_rules())
     }
 
     fn below(self) -> &'a Below {
@@ -100,9 +102,4 @@ impl<'a> CompiledNode<'a> {
             })
         })
     }
-}
-
-fn has_rules(schema: &Schema) -> bool {
-    let fields = schema.properties.values().map(AsRef::as_ref);
-    !schema.rules.is_empty() || fields.chain(schema.items.as_deref()).chain(schema.values()).any(has_rules)
 }

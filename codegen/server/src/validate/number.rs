@@ -1,6 +1,7 @@
 //! Numbers as the server has them: a 64-bit integer where the text is one, and otherwise a float.
 
 use crdsmith_model::prose::code;
+use crdsmith_model::{Schema, Type};
 use serde_json::{Number, Value};
 
 use super::outcome::Cause;
@@ -66,6 +67,34 @@ pub(super) fn breaks_multiple(number: &Number, factor: &Number) -> Option<String
         (None, factor) => is_whole(float(number) / factor),
     };
     (!holds).then(|| format!("must be a multiple of {factor}, not {number}{}", conversion(number, factor)))
+}
+
+/// The format that a number must fit where formats are enforced, unless it does. Every integer has one.
+pub(crate) fn unfit_format(number: &Number, schema: &Schema) -> Option<&'static str> {
+    // The server prints the number and parses that.
+    let text = if number.is_i64() { number.to_string() } else { float(number).to_string() };
+    match (schema.ty?, schema.format.as_deref()) {
+        (Type::Integer, Some("int32")) => text.parse::<i32>().is_err().then_some("int32"),
+        (Type::Integer, _) => text.parse::<i64>().is_err().then_some("int64"),
+        (Type::Number, Some("float")) => (!text.parse().is_ok_and(f32::is_finite)).then_some("float"),
+        _ => None,
+    }
+}
+
+/// Each keyword whose value does not fit the format. The server holds them as floats, so the largest `int64` is one.
+pub(crate) fn unfit_bounds(schema: &Schema) -> impl Iterator<Item = (&'static str, &Number, &'static str)> {
+    let bounds = [("minimum", &schema.minimum), ("maximum", &schema.maximum), ("multipleOf", &schema.multiple_of)];
+    bounds.into_iter().filter_map(|(keyword, bound)| {
+        let bound = bound.as_ref()?;
+        Some((keyword, bound, unfit_format(&Number::from_f64(float(bound))?, schema)?))
+    })
+}
+
+pub(super) fn breaks_format(number: &Number, schema: &Schema) -> Option<String> {
+    let of_bound =
+        |(keyword, _, format)| format!("cannot be any number, since its `{keyword}` does not fit `{format}`");
+    let own = || unfit_format(number, schema).map(|format| format!("must fit `{format}`, and {number} does not"));
+    unfit_bounds(schema).next().map(of_bound).or_else(own)
 }
 
 /// Explains a refusal that plain arithmetic would not.

@@ -10,7 +10,7 @@ use super::decode::{self, Unknown};
 use super::keywords::{self, Subject};
 use super::node::CompiledNode;
 use super::outcome::{Cause, Finding, Outcome};
-use super::prior::Prior;
+use super::prior::{Prior, Spared};
 use super::trail::Trail;
 use super::{lists, metadata, number, rules, scale};
 use crate::cel::Budget;
@@ -127,7 +127,13 @@ impl Request<'_> {
 
     fn judge(&self, resource: &Value, old: Option<&Value>, outcome: &mut Outcome) {
         let (root, scale) = (self.target.root, self.target.version.scale());
-        let prior = old.map(|old| Prior::new(root.schema, resource, old));
+        let writes_status = self.part != Endpoint::Main && self.target.version.has_status_subresource();
+        let spared = match Spared::by(root.target, writes_status) {
+            // Such a write has the rules of the whole resource run.
+            Spared::AllButStatus if self.part == Endpoint::Status => Spared::Nothing,
+            spared => spared,
+        };
+        let prior = old.map(|old| Prior::new(root.schema, resource, old, spared));
         if self.part == Endpoint::Status {
             if let Some((node, status)) = root.property("status").zip(resource.get("status")) {
                 let prior = prior.as_ref().and_then(|prior| prior.field("status"));

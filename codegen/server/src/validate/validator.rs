@@ -12,6 +12,7 @@ use super::checker::Checker;
 use super::outcome::{Cause, Outcome};
 use super::request::{Endpoint, Request, Served};
 use super::trail::Trail;
+use crate::Kubernetes;
 
 /// Stands in for the schema that a version may leave out.
 static ANYTHING: LazyLock<Schema> = LazyLock::new(|| Schema { preserve_unknown_fields: true, ..Schema::default() });
@@ -35,10 +36,14 @@ struct Kind<'a> {
 impl<'a> Validator<'a> {
     /// Of two CRDs with one group and kind, the first counts, as on a server.
     pub fn new(definitions: impl IntoIterator<Item = &'a Definition>) -> Self {
+        Self::for_kubernetes(definitions, Kubernetes::DEFAULT)
+    }
+
+    pub fn for_kubernetes(definitions: impl IntoIterator<Item = &'a Definition>, target: Kubernetes) -> Self {
         let mut groups = HashMap::<_, HashMap<_, _>>::default();
         for definition in definitions {
             let kinds = groups.entry(definition.spec.group.as_str()).or_default();
-            kinds.entry(definition.spec.names.kind.as_str()).or_insert_with(|| Kind::new(definition));
+            kinds.entry(definition.spec.names.kind.as_str()).or_insert_with(|| Kind::new(definition, target));
         }
         Self { groups }
     }
@@ -127,9 +132,9 @@ impl<'a> Validator<'a> {
 }
 
 impl<'a> Kind<'a> {
-    fn new(definition: &'a Definition) -> Self {
+    fn new(definition: &'a Definition, target: Kubernetes) -> Self {
         let versions = definition.spec.versions.iter().enumerate().rev().map(|(index, version)| {
-            (version.name.as_str(), (index, Checker::root(version.root().unwrap_or(&ANYTHING))))
+            (version.name.as_str(), (index, Checker::root(version.root().unwrap_or(&ANYTHING)).for_kubernetes(target)))
         });
         let storage = definition.storage_version().map(|version| version.name.as_str());
         Self { definition, versions: versions.collect(), storage }

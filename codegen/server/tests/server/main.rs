@@ -2,6 +2,7 @@
 
 mod cel;
 mod check;
+mod kubernetes;
 mod reasons;
 pub mod recorded;
 mod validate;

@@ -1,6 +1,9 @@
 //! Asks the server again about every recorded CEL case: verdict, estimated cost and actual cost.
+//!
+//! A server of another version is held to what crdsmith predicts for it.
 
 use anyhow::{Result, ensure};
+use crdsmith_server::Kubernetes;
 use serde_json::Value;
 
 use crate::conformance::api::{Answer, Api};
@@ -15,12 +18,15 @@ struct Server<'a> {
 }
 
 pub fn cases(context: &Context) -> Result<String> {
-    let cases = cel::cases();
+    let (mut cases, target) = (cel::cases(), context.kubernetes()?);
+    if target != Kubernetes::DEFAULT {
+        cases = cases.into_iter().filter(|case| !case.unchecked).map(|case| case.predicted(target)).collect();
+    }
     let mut server = Server { api: &context.api, collections: Vec::new() };
     let found = cel::disagreements(&mut server, &cases.iter().collect::<Vec<_>>())?;
     ensure!(!cases.is_empty(), "nothing was compared");
     ensure!(found.is_empty(), "{} of {} disagree\n{}", found.len(), cases.len(), found.join("\n"));
-    Ok(format!("{} expressions have their recorded verdict and costs", cases.len()))
+    Ok(format!("{} expressions have the expected verdict and costs on {target}", cases.len()))
 }
 
 impl Judge for Server<'_> {

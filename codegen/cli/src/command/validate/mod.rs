@@ -6,10 +6,12 @@ mod report;
 mod stored;
 mod summary;
 
+use crdsmith::__cli::target::Target;
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{code, count, short_list};
 use crdsmith_model::{Definition, Diagnostic, Document, Error, Result, parallel};
 use crdsmith_review::source::{self, Source};
+use crdsmith_server::validate::Validator;
 
 use self::format::{Format, Printer, Style};
 use self::judge::{Pruning, ResourceJudge};
@@ -25,7 +27,7 @@ Examples:
 A SOURCE is a YAML or JSON file, a folder, `-`, git:REF:PATH or cluster:[CONTEXT].
 Exit status: 0 all valid, 1 something is invalid or could not be checked, 2 could not run.";
 
-/// Judge resources against their CRDs, as kube-apiserver 1.34 would
+/// Judge resources against their CRDs, as kube-apiserver would
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -44,6 +46,8 @@ pub struct Args {
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    target: Target,
 }
 
 impl Args {
@@ -57,9 +61,13 @@ impl Args {
 
     fn validate(&self, console: &mut Console, notes: &mut Vec<Diagnostic>) -> Result<Outcome> {
         source::refuse_second_stdin(self.sources.iter().chain(&self.crds).chain(&self.old))?;
-        let crds = source::crds(&self.crds, notes)?;
+        let (target, crds) = (self.target.version()?, source::crds(&self.crds, notes)?);
+        if !target.is_confirmed() {
+            console.note(&format!("these are the answers of {}", target.labelled()));
+        }
         let kinds: Vec<_> = crds.iter().filter_map(listed_kind).collect();
         let mut judge = ResourceJudge::new(&crds, if self.strict { Pruning::Error } else { Pruning::Warning });
+        judge.validator = Validator::for_kubernetes(&crds, target);
         if let Some(old) = &self.old {
             judge.stored = Stored::read(old, &kinds, &judge.validator, notes)?;
         }

@@ -1,6 +1,6 @@
 //! What a call costs once its operands are known.
 
-use super::{Price, in_network, scale, scan, search, selector};
+use super::{NEW_LIST, NewList, Price, in_network, pair_factor, scale, scan, search, selector};
 use crate::cel::runtime::Val;
 
 impl Price {
@@ -27,12 +27,35 @@ impl Price {
                 _ => 1,
             },
             Self::Selector => selector(size(1)),
+            Self::NewList(kind) => kind.charge(operands),
         }
     }
 
     /// A call that failed has no result.
     pub fn charge_for_result(self, result: Option<&Val>) -> u64 {
         if self == Self::Join { scale(result.map_or(1, Val::size), 0.2) } else { 0 }
+    }
+}
+
+impl NewList {
+    fn charge(self, operands: &[Val]) -> u64 {
+        let number = |index: usize| match operands.get(index) {
+            Some(Val::Int(number)) => Some(u64::try_from(*number).unwrap_or(0)),
+            _ => None,
+        };
+        let length = operands.first().map_or(0, Val::size);
+        let items = match (self, operands.first()) {
+            (Self::Pairs { .. }, Some(Val::List(list))) => return Self::compare_all(list.len(), list.get(0).as_ref()),
+            (Self::Slice, _) => number(2).unwrap_or(0).min(length).saturating_sub(number(1).unwrap_or(0)),
+            (Self::Range, _) => number(0).unwrap_or(0),
+            (Self::Copy | Self::Pairs { .. }, _) => length.saturating_mul(number(1).unwrap_or(1)),
+        };
+        items.saturating_add(NEW_LIST + 1)
+    }
+
+    pub fn compare_all(length: usize, first: Option<&Val>) -> u64 {
+        let factor = pair_factor(matches!(first, Some(Val::String(_) | Val::Bytes(_))));
+        (((length as f64).powi(2) * factor) as u64).saturating_add(NEW_LIST + 1)
     }
 }
 

@@ -1,15 +1,16 @@
 //! Adds up the worst case of an expression. Parts are visited in the server's order, on which routes depend.
 
 use super::sizes::{Entries, Route, Size, Sizes, Turn};
-use super::worst_case::{Operand, worst_case};
-use super::{Estimate, NEW_LIST, NEW_MAP, Price};
+use super::worst_case::{Operand, new_list, worst_case};
+use super::{Estimate, NEW_LIST, NEW_MAP, NewList, Price};
+use crate::Feature;
 use crate::cel::node::TypedNode;
 use crate::cel::syntax::{Access, Call, Element, Expr, Kind, Literal, Macro, MacroKind, Select};
 use crate::cel::types::Type;
 use crate::cel::typing::{GLOBALS, Meaning, Typed};
 
 pub(in crate::cel) fn estimate(source: &str, expr: &Expr, typed: &Typed, root: TypedNode) -> Estimate {
-    let mut estimator = Estimator { typed, sizes: Sizes::new(root), variables: Vec::new() };
+    let mut estimator = Estimator { typed, sizes: Sizes::new(root, typed.target), variables: Vec::new() };
     let cost = estimator.measure(expr).cost;
     estimator.sizes.into_estimate(cost, source)
 }
@@ -23,6 +24,8 @@ struct Measure {
     /// For a macro's variable, the size that holds if neither route nor type tells one.
     fallback: Option<Size>,
     entries: Option<Entries>,
+    /// For a macro's variable on an older server, which extends the route anew at each use.
+    turn: Option<Turn<'static>>,
 }
 
 struct Estimator<'a, 's> {
@@ -45,7 +48,9 @@ impl<'a> Estimator<'a, '_> {
     fn measure(&mut self, expr: &'a Expr) -> Measure {
         match (&expr.kind, self.typed.meaning(expr)) {
             (_, Meaning::Variable(slot)) if *slot >= GLOBALS => {
-                self.variables.get(slot - GLOBALS).copied().unwrap_or_default()
+                let variable = self.variables.get(slot - GLOBALS).copied().unwrap_or_default();
+                let route = variable.turn.map_or(variable.route, |turn| self.sizes.extend(variable.route, turn));
+                Measure { route, ..variable }
             }
             (Kind::Name(_) | Kind::Message(_), _) | (_, Meaning::Type(_)) => self.global(),
             (Kind::Literal(literal), _) => Measure { size: Some(size_of_literal(literal)), ..Measure::default() },
@@ -61,13 +66,23 @@ impl<'a> Estimator<'a, '_> {
         }
     }
 
+    /// Older servers also look a size up only when it is needed, by when its route may have been overwritten.
+    fn knows_entries(&self) -> bool {
+        self.typed.target.has(Feature::EntrySizes)
+    }
+
     fn global(&mut self) -> Measure {
         Measure { route: self.sizes.extend(Route::default(), Turn::Field("self")), ..Measure::costing(1) }
     }
 
     fn known_size(&mut self, expr: &Expr, measure: &Measure) -> Option<Size> {
-        let by_type = || is_scalar(self.typed.type_of(expr)).then_some(Size::exactly(1));
-        measure.size.or_else(|| self.sizes.at(measure.route, None)).or_else(by_type).or(measure.fallback)
+        let ty = self.typed.type_of(expr);
+        let by_type = is_scalar(ty) && (self.knows_entries() || !matches!(ty, Type::Optional(_)));
+        measure
+            .size
+            .or_else(|| self.sizes.at(measure.route, None))
+            .or(by_type.then_some(Size::exactly(1)))
+            .or(measure.fallback)
     }
 
     fn size(&mut self, expr: &Expr, measure: &Measure) -> Size {
@@ -92,8 +107,15 @@ impl<'a> Estimator<'a, '_> {
         let mut measured = Vec::new();
         for operand in call.args.iter().chain(receiver) {
             let mut measure = self.measure(operand);
-            measure.size = self.known_size(operand, &measure);
+            if self.knows_entries() {
+                measure.size = self.known_size(operand, &measure);
+            }
             measured.push((operand, measure));
+        }
+        if !self.knows_entries() {
+            for (operand, measure) in &mut measured {
+                (measure.size, measure.entries) = (self.known_size(operand, measure), None);
+            }
         }
         measured.rotate_right(receiver.iter().len());
         self.apply(expr, &measured)
@@ -105,10 +127,11 @@ impl<'a> Estimator<'a, '_> {
         let mut of_operands = sum(measured.iter().map(|(_, measure)| measure.cost));
         let mut result = Measure::default();
         for overload in self.typed.overloads(expr) {
-            let (cost, size) = worst_case(overload.price, &operands, &mut self.sizes);
+            let price = overload.price(self.typed.target);
+            let (cost, size) = worst_case(price, &operands, &mut self.sizes);
             result.cost = result.cost.max(cost);
             result.size = result.size.into_iter().chain(size).reduce(Size::union);
-            match overload.price {
+            match price {
                 Price::Index => {
                     result.size = nth(0).entries.map(|entries| entries.value);
                     result.route = self.sizes.extend(nth(0).route, Turn::Element);
@@ -123,7 +146,9 @@ impl<'a> Estimator<'a, '_> {
                 Price::Dyn => (result.size, result.entries) = (nth(0).size, nth(0).entries),
                 _ => {}
             }
-            result.size = self.known_size(expr, &result);
+            if self.knows_entries() {
+                result.size = self.known_size(expr, &result);
+            }
         }
         Measure { cost: result.cost.saturating_add(of_operands), ..result }
     }
@@ -160,7 +185,8 @@ impl<'a> Estimator<'a, '_> {
     /// `optMap` and `optFlatMap` evaluate their target twice, and bind the variable with a loop over an empty list.
     fn binding(&mut self, expr: &Expr, it: &'a Macro) -> Measure {
         let target = self.measure(&it.target).cost.saturating_add(1);
-        self.variables.push(Measure::costing(1));
+        let variable = if self.knows_entries() { Measure::costing(1) } else { self.global() };
+        self.variables.push(variable);
         let body = self.measure(&it.body);
         self.variables.pop();
         let wrapping = u64::from(it.kind == MacroKind::OptMap);
@@ -184,14 +210,32 @@ impl<'a> Estimator<'a, '_> {
         let count = self.size(&it.target, &range);
         let steps = self.sizes.worst(count).saturating_mul(sum([filter, body.cost, each]));
         let is_test = matches!(it.kind, MacroKind::All | MacroKind::Exists | MacroKind::ExistsOne);
+        if it.kind == MacroKind::SortBy {
+            // The list is bound to a name by a loop over an empty list, and that name is read twice.
+            let is_text = matches!(self.typed.type_of(&it.body), Type::String | Type::Bytes | Type::Dyn);
+            let (sorting, size) = new_list(NewList::Pairs { is_text }, count, &[], &mut self.sizes);
+            return Measure {
+                size: Some(size),
+                ..Measure::costing(sum([range.cost, fixed, steps, sorting, NEW_LIST + 2]))
+            };
+        }
+        let size = if is_test && self.knows_entries() { Size::exactly(1) } else { count };
         Measure {
-            size: Some(if is_test { Size::exactly(1) } else { count }),
+            size: self.typed.target.has(Feature::MacroSizes).then_some(size),
             entries: item.map(|item| Entries { is_list: true, key: Size::exactly(1), value: item.up_to(item.max) }),
             ..Measure::costing(sum([range.cost, fixed, steps]))
         }
     }
 
     fn bind(&mut self, it: &Macro, range: &Measure) {
+        if !self.knows_entries() {
+            let (route, turn) = match self.typed.type_of(&it.target) {
+                Type::List(_) => (range.route, Some(Turn::Element)),
+                Type::Map(..) => (range.route, Some(Turn::Key)),
+                _ => (Route::default(), None),
+            };
+            return self.variables.push(Measure { route, turn, ..Measure::costing(1) });
+        }
         let is_list = range.entries.map_or(matches!(self.typed.type_of(&it.target), Type::List(_)), |it| it.is_list);
         let key = (if is_list { Turn::Index } else { Turn::Key }, range.entries.map(|entries| entries.key));
         let value = (Turn::Element, range.entries.map(|entries| entries.value));
@@ -221,7 +265,7 @@ fn overhead(kind: MacroKind) -> (u64, u64) {
         MacroKind::All => (1, 3),
         MacroKind::Exists => (1, 4),
         MacroKind::ExistsOne => (2, 2),
-        MacroKind::Map => (NEW_LIST + 1, NEW_LIST + 2),
+        MacroKind::Map | MacroKind::SortBy => (NEW_LIST + 1, NEW_LIST + 2),
         MacroKind::Filter => (NEW_LIST + 1, NEW_LIST + 3),
         MacroKind::TransformMap => (NEW_MAP + 1, 3),
         MacroKind::TransformMapEntry => (NEW_MAP + 1, 2),

@@ -76,6 +76,24 @@ pub(super) enum Price {
     Index,
     Conditional,
     Dyn,
+    NewList(NewList),
+}
+
+/// What the cost of making a list from another grows with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum NewList {
+    Slice,
+    Range,
+    /// The items, times the depth if there is one.
+    Copy,
+    /// Each item is compared with each other.
+    Pairs {
+        is_text: bool,
+    },
+}
+
+fn pair_factor(is_text: bool) -> f64 {
+    if is_text { 2.1 } else { 2.0 }
 }
 
 /// Rounds up in floating point, where a tenth of 30 is a little over 3.

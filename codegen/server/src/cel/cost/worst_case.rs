@@ -1,7 +1,7 @@
 //! The most that one call can cost, and how large its result can be.
 
 use super::sizes::{Route, Size, Sizes, Turn};
-use super::{Price, in_network, scale, scan, search, selector};
+use super::{NEW_LIST, NewList, Price, in_network, pair_factor, scale, scan, search, selector};
 use crate::cel::syntax::{Expr, Kind, Literal};
 use crate::cel::types::{self, Type};
 
@@ -54,11 +54,30 @@ pub(super) fn worst_case(price: Price, operands: &[Operand], sizes: &mut Sizes) 
         Price::Validate => (scale(scan(worst(second)), 32.0), None),
         Price::Selector => (selector(worst(second)), None),
         Price::Traverse => (operands.first().map_or(1, |list| traversal(list, sizes)), None),
+        Price::NewList(kind) => {
+            let (cost, size) = new_list(kind, first, operands, sizes);
+            (cost, Some(size))
+        }
         Price::Join => {
             let joined = operands.first().map_or(first, |list| joined(list, second, sizes));
             (scan(sizes.worst(joined)), Some(joined))
         }
     }
+}
+
+/// The server takes the number of pairs for the size of the result, too.
+pub(super) fn new_list(kind: NewList, list: Size, operands: &[Operand], sizes: &mut Sizes) -> (u64, Size) {
+    let literal = |index: usize| match operands.get(index)?.expr.kind {
+        Kind::Literal(Literal::Int(number)) => Some(u64::try_from(number).unwrap_or(0)),
+        _ => None,
+    };
+    let (size, factor) = match kind {
+        NewList::Slice => (list.map(|_| literal(2).unwrap_or(list.max).wrapping_sub(literal(1).unwrap_or(0))), 1.0),
+        NewList::Range => (Size::exactly(literal(0).unwrap_or(u64::MAX)), 1.0),
+        NewList::Copy => (list, operands.get(1).map_or(1, |_| literal(1).unwrap_or(u64::MAX)) as f64),
+        NewList::Pairs { is_text } => (list.combine(list, u64::saturating_mul), pair_factor(is_text)),
+    };
+    (scale(sizes.worst(size), factor).saturating_add(NEW_LIST + 1), size)
 }
 
 fn quoted(text: Size) -> Size {

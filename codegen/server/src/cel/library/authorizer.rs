@@ -1,6 +1,7 @@
 //! The methods of the authorizer. A CRD rule has none, but may call them on a `dyn` value, which always fails.
 
 use super::Library;
+use crate::Feature;
 use crate::cel::cost::Price;
 use crate::cel::types::Type::{self, Bool, String};
 
@@ -19,7 +20,11 @@ pub(super) fn declare(library: &mut Library) {
         library.method(name, &[RESOURCE, String], RESOURCE).only_declared();
     }
     for name in ["fieldSelector", "labelSelector"] {
-        library.method(name, &[RESOURCE, String], RESOURCE).costs(Price::Selector).only_declared();
+        library
+            .method(name, &[RESOURCE, String], RESOURCE)
+            .needs(Feature::Selectors)
+            .costs(Price::Selector)
+            .only_declared();
     }
     for subject in [PATH, RESOURCE] {
         library.method("check", &[subject, String], DECISION).costs(Price::Fixed(350_000)).only_declared();

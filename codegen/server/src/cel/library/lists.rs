@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{A, Args, Library, operators};
+use crate::Feature;
 use crate::cel::cost::Price;
 use crate::cel::runtime::{Fault, List, Outcome, Val};
 use crate::cel::types::Type::{Bool, Bytes, Double, Duration, Int, String, Timestamp, Uint};
@@ -30,6 +31,10 @@ pub(super) fn declare(library: &mut Library) {
         .costs(Price::Traverse)
         .runs(|args| position(args.list(0)?.iter().enumerate().rev(), args.value(1)?));
 
+    library.add(Feature::Sets, declare_sets);
+}
+
+fn declare_sets(library: &mut Library) {
     let two = [list(A), list(A)];
     library
         .function("sets.contains", &two, Bool)
@@ -69,7 +74,7 @@ fn position<'a>(items: impl Iterator<Item = (usize, Val<'a>)>, wanted: &Val<'a>)
 }
 
 /// Items for which the test is an error are passed over.
-fn first_where<T>(
+pub(super) fn first_where<T>(
     items: impl Iterator<Item = T>,
     test: impl Fn(&T) -> Result<bool, Fault>,
 ) -> Result<Option<T>, Fault> {

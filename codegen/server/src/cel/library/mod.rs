@@ -1,4 +1,4 @@
-//! Every function that Kubernetes 1.34 offers a new CRD rule: its overloads, their prices and their behaviour.
+//! Every function that Kubernetes offers a new CRD rule: its overloads, their prices and their behaviour.
 
 mod args;
 mod authorizer;
@@ -10,6 +10,7 @@ mod operators;
 mod optionals;
 pub(super) mod printf;
 mod quantity;
+mod sequences;
 mod strings;
 mod time;
 mod url;
@@ -25,11 +26,13 @@ use crdsmith_model::prose::code;
 pub(super) use formats::NamedFormat;
 pub(super) use network::Cidr;
 pub(super) use quantity::Quantity;
+pub(super) use sequences::sorted;
 pub(super) use url::Url;
 
 use super::cost::Price;
 use super::runtime::{Fault, Outcome};
 use super::types::Type;
+use crate::{Feature, Kubernetes};
 
 /// The type parameters of generic overloads.
 const A: Type = Type::Variable(0);
@@ -43,7 +46,9 @@ pub(super) struct Overload {
     /// A method's receiver is the first.
     pub parameters: Vec<Type<'static>>,
     pub result: Type<'static>,
-    pub price: Price,
+    price: Price,
+    /// What a server must have to take it, if not all do.
+    pub feature: Option<Feature>,
     /// Those that steer evaluation have none, and become operations of their own.
     behaviour: Option<Behaviour>,
 }
@@ -57,7 +62,11 @@ pub(super) enum Style {
 }
 
 #[derive(Default)]
-struct Library(BTreeMap<String, Vec<Overload>>);
+struct Library {
+    overloads: BTreeMap<String, Vec<Overload>>,
+    /// What the overloads that are being declared belong to.
+    feature: Option<Feature>,
+}
 
 /// An overload that is being declared.
 #[must_use]
@@ -72,20 +81,21 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     strings::declare(&mut library);
     time::declare(&mut library);
     url::declare(&mut library);
-    network::declare(&mut library);
+    library.add(Feature::Networks, network::declare);
     quantity::declare(&mut library);
-    version::declare(&mut library);
-    formats::declare(&mut library);
+    library.add(Feature::Semver, version::declare);
+    library.add(Feature::NamedFormats, formats::declare);
+    library.add(Feature::Lists, sequences::declare);
     authorizer::declare(&mut library);
     library
 });
 
 pub(super) fn overloads(name: &str) -> &'static [Overload] {
-    LIBRARY.0.get(name).map_or(&[], Vec::as_slice)
+    LIBRARY.overloads.get(name).map_or(&[], Vec::as_slice)
 }
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    LIBRARY.0.keys().map(String::as_str).filter(|name| name.len() > 1 && name.starts_with(char::is_alphabetic))
+    LIBRARY.overloads.keys().map(String::as_str).filter(|name| name.len() > 1 && name.starts_with(char::is_alphabetic))
 }
 
 /// Runs the first of `overloads` that takes the arguments.
@@ -99,6 +109,16 @@ pub(super) fn invoke<'a>(overloads: &[&Overload], args: &Args<'_, 'a>) -> Outcom
 }
 
 impl Overload {
+    pub fn price(&self, target: Kubernetes) -> Price {
+        match self.name.as_str() {
+            "quantity" | "isQuantity" if !target.has(Feature::QuantityCost) => Price::Fixed(1),
+            "url" if !target.has(Feature::LibraryEquality) => Price::Scan(1),
+            "==" if !target.has(Feature::LibraryEquality) => Price::Compare,
+            "dyn" if !target.has(Feature::EntrySizes) => Price::Fixed(1),
+            _ => self.price,
+        }
+    }
+
     pub fn is_method(&self) -> bool {
         self.style == Style::Method
     }
@@ -111,6 +131,12 @@ impl fmt::Debug for Overload {
 }
 
 impl Library {
+    fn add(&mut self, feature: Feature, declare: fn(&mut Self)) {
+        self.feature = Some(feature);
+        declare(self);
+        self.feature = None;
+    }
+
     fn declare(
         &mut self,
         style: Style,
@@ -118,8 +144,11 @@ impl Library {
         parameters: &[Type<'static>],
         result: Type<'static>,
     ) -> Declaration<'_> {
-        let (name, parameters) = (name.to_owned(), parameters.to_vec());
-        Declaration(self, Overload { name, style, parameters, result, price: Price::Fixed(1), behaviour: None })
+        let (name, parameters, feature) = (name.to_owned(), parameters.to_vec(), self.feature);
+        Declaration(
+            self,
+            Overload { name, style, parameters, result, price: Price::Fixed(1), feature, behaviour: None },
+        )
     }
 
     fn function(&mut self, name: &str, parameters: &[Type<'static>], result: Type<'static>) -> Declaration<'_> {
@@ -136,6 +165,11 @@ impl Library {
 }
 
 impl Declaration<'_> {
+    fn needs(mut self, feature: Feature) -> Self {
+        self.1.feature = Some(feature);
+        self
+    }
+
     fn costs(mut self, price: Price) -> Self {
         self.1.price = price;
         self
@@ -148,7 +182,7 @@ impl Declaration<'_> {
 
     fn only_declared(self) {
         let Self(library, overload) = self;
-        library.0.entry(overload.name.clone()).or_default().push(overload);
+        library.overloads.entry(overload.name.clone()).or_default().push(overload);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Optional values.
 
 use super::{A, Args, B, Library, time};
+use crate::Feature;
 use crate::cel::runtime::{Fault, Outcome, Val};
 use crate::cel::types::Type::{Bool, Int};
 use crate::cel::types::{list, map, optional};
@@ -24,6 +25,10 @@ pub(super) fn declare(library: &mut Library) {
     library
         .method("value", &[optional(A)], A)
         .runs(|args| content(args.value(0)?)?.ok_or_else(|| Fault::error("the optional has no value"))?.valid());
+    library.add(Feature::ListEnds, declare_for_lists);
+}
+
+fn declare_for_lists(library: &mut Library) {
     library.method("first", &[list(A)], optional(A)).runs(|args| Ok(Val::optional(args.list(0)?.get(0))));
     library.method("last", &[list(A)], optional(A)).runs(|args| Ok(Val::optional(args.list(0)?.iter().next_back())));
     library.function("optional.unwrap", &[list(optional(A))], list(A)).runs(unwrap);

@@ -1,6 +1,7 @@
 //! The functions of strings, those with patterns among them. Positions count characters.
 
 use super::{Args, Library, printf};
+use crate::Feature;
 use crate::cel::cost::Price;
 use crate::cel::runtime::{Fault, MAX_WEIGHT, Outcome, Val};
 use crate::cel::types::{Type, list};
@@ -43,8 +44,16 @@ pub(super) fn declare(library: &mut Library) {
     library.method("replace", &[Text, Text, Text, Int], Text).costs(Price::Replace).runs(replace);
     library.method("join", &[list(Text)], Text).costs(Price::Join).runs(|it| join(it, ""));
     library.method("join", &[list(Text), Text], Text).costs(Price::Join).runs(|it| join(it, it.text(1)?));
-    library.method("format", &[Text, list(Dyn)], Text).costs(Price::Scan(1)).runs(printf::format);
-    library.function("strings.quote", &[Text], Text).costs(Price::Quote).runs(|it| Ok(quote(it.text(0)?).into()));
+    library
+        .method("format", &[Text, list(Dyn)], Text)
+        .needs(Feature::Formatting)
+        .costs(Price::Scan(1))
+        .runs(printf::format);
+    library
+        .function("strings.quote", &[Text], Text)
+        .needs(Feature::Formatting)
+        .costs(Price::Quote)
+        .runs(|it| Ok(quote(it.text(0)?).into()));
 }
 
 fn owned(text: &str) -> Val<'static> {

@@ -4,7 +4,8 @@ use super::machine::Machine;
 use super::map::Built;
 use super::plan::Loop;
 use super::{Fault, MAX_WEIGHT, Outcome, Val};
-use crate::cel::cost::NEW_LIST;
+use crate::cel::cost::{NEW_LIST, NewList};
+use crate::cel::library;
 use crate::cel::syntax::MacroKind;
 use crate::cel::typing::GLOBALS;
 
@@ -29,6 +30,10 @@ impl<'a> Machine<'a> {
         let mut gathered = Gathered::default();
         self.iterate(it, &range, &mut gathered)?;
         self.charge(if it.kind == MacroKind::ExistsOne { 2 } else { 1 })?;
+        if let (MacroKind::SortBy, Val::List(items), None) = (it.kind, &range, &gathered.error) {
+            self.charge(NewList::compare_all(gathered.items.len(), gathered.items.first()) + 2)?;
+            return library::sorted(gathered.items.into_iter().zip(items.iter()).collect());
+        }
         gathered.finish(it.kind)
     }
 
@@ -105,7 +110,7 @@ impl<'a> Machine<'a> {
         }
         self.charge(match it.kind {
             MacroKind::Filter => NEW_LIST + 3,
-            MacroKind::Map if it.body.as_constant().is_none() => NEW_LIST + 2,
+            MacroKind::Map | MacroKind::SortBy if it.body.as_constant().is_none() => NEW_LIST + 2,
             MacroKind::TransformMap => 3,
             _ => 2,
         })?;
@@ -166,6 +171,7 @@ impl<'a> Gathered<'a> {
             (MacroKind::All | MacroKind::Exists, None) => Ok(Val::Bool(kind == MacroKind::All)),
             (MacroKind::ExistsOne, None) => Ok(Val::Bool(self.hits == 1)),
             (MacroKind::TransformMap | MacroKind::TransformMapEntry, None) => self.entries.unwrap_or_default().finish(),
+            (MacroKind::SortBy, None) => Err(Fault::error("only a list can be sorted")),
             (_, None) => Val::list(self.items),
         }
     }

@@ -15,6 +15,7 @@ use crate::cel::syntax::{Access, Call, Element, Expr, Junction, Kind, Macro, Mac
 use crate::cel::types::Type;
 use crate::cel::typing::{Meaning, Typed};
 use crate::pattern::{self, Pattern, PatternError};
+use crate::{Feature, Kubernetes};
 
 type Planned<T = Op> = Result<T, Mistake>;
 
@@ -154,12 +155,17 @@ fn comprehension(it: &Macro, typed: &Typed) -> Planned {
 
 fn call(expr: &Expr, call: &Call, typed: &Typed) -> Planned {
     let operands = plan_all(typed.receiver(expr, call).into_iter().chain(&call.args), typed)?;
-    specialize(call, typed.overloads(expr), operands)
+    specialize(call, typed.overloads(expr), operands, typed.target)
         .map_err(|message| call.args.last().unwrap_or(expr).mistake(message))
 }
 
-fn specialize(call: &Call, overloads: &[&'static Overload], operands: Vec<Op>) -> Result<Op, String> {
-    let is_in_list = matches!(overloads, [only] if only.price == Price::InList);
+fn specialize(
+    call: &Call,
+    overloads: &[&'static Overload],
+    operands: Vec<Op>,
+    target: Kubernetes,
+) -> Result<Op, String> {
+    let is_in_list = matches!(overloads, [only] if only.price(target) == Price::InList);
     match (call.name.as_str(), operands.as_slice()) {
         ("?:", _) => fixed(operands).map(Op::Conditional),
         ("or", _) => fixed(operands).map(|both| Op::Otherwise(both, Unwrap::No)),
@@ -169,7 +175,7 @@ fn specialize(call: &Call, overloads: &[&'static Overload], operands: Vec<Op>) -
         (name, [Op::Constant(value)]) if library::is_conversion(name) => {
             match library::invoke(overloads, &Args::new(std::slice::from_ref(value), None)) {
                 Err(Fault::Error(message)) => Err(message),
-                converted => converted.map(Op::Constant).or_else(|_| invocation(call, overloads, operands)),
+                converted => converted.map(Op::Constant).or_else(|_| invocation(call, overloads, operands, target)),
             }
         }
         (_, [_, Op::Constant(Val::List(list))]) if is_in_list => match members(list) {
@@ -178,9 +184,9 @@ fn specialize(call: &Call, overloads: &[&'static Overload], operands: Vec<Op>) -
                 let [wanted, _] = *both;
                 Op::Member(Box::new(wanted), members)
             }),
-            None => invocation(call, overloads, operands),
+            None => invocation(call, overloads, operands, target),
         },
-        _ => invocation(call, overloads, operands),
+        _ => invocation(call, overloads, operands, target),
     }
 }
 
@@ -199,7 +205,12 @@ fn members(list: &List<'static>) -> Option<HashSet<Key<'static>>> {
     list.iter().map(|item| Key::of(&item).ok().flatten().filter(|_| item.is_plain_scalar())).collect()
 }
 
-fn invocation(call: &Call, overloads: &[&'static Overload], operands: Vec<Op>) -> Result<Op, String> {
+fn invocation(
+    call: &Call,
+    overloads: &[&'static Overload],
+    operands: Vec<Op>,
+    target: Kubernetes,
+) -> Result<Op, String> {
     let pattern = match (call.name.as_str(), operands.get(1)) {
         ("matches" | "find" | "findAll", Some(Op::Constant(Val::String(pattern)))) => Some(&**pattern),
         _ => None,
@@ -207,13 +218,14 @@ fn invocation(call: &Call, overloads: &[&'static Overload], operands: Vec<Op>) -
     // Of `matches(text, pattern)`, the server takes a literal text for a pattern too.
     let mistaken =
         call.args.first().and_then(Expr::as_string).filter(|_| call.name == "matches" && call.target.is_none());
-    for pattern in pattern.into_iter().chain(mistaken) {
+    for pattern in pattern.into_iter().chain(mistaken.filter(|_| target.has(Feature::LiteralChecks))) {
         pattern::parse(pattern)
             .map_err(|error| format!("{} is no valid pattern: {error}", code(&shorten(pattern, 60))))?;
     }
     // Where the overload is chosen only when the rule runs, the server knows no price but that of the whole function.
-    let first = overloads.first().map(|overload| overload.price);
-    let price = first.filter(|price| overloads.iter().all(|other| other.price == *price)).unwrap_or(Price::Fixed(1));
+    let first = overloads.first().map(|overload| overload.price(target));
+    let price =
+        first.filter(|price| overloads.iter().all(|other| other.price(target) == *price)).unwrap_or(Price::Fixed(1));
     let pattern = pattern.map(|_| OnceLock::new());
     Ok(Op::Call(Box::new(Invocation { overloads: overloads.to_vec(), price, operands, pattern })))
 }

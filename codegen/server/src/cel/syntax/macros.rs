@@ -26,6 +26,7 @@ fn shape(name: &str, arguments: usize) -> Option<(MacroKind, usize)> {
         ("transformList", 3 | 4) => (MacroKind::Map, 2),
         ("transformMap", 3 | 4) => (MacroKind::TransformMap, 2),
         ("transformMapEntry", 3 | 4) => (MacroKind::TransformMapEntry, 2),
+        ("sortBy", 2) => (MacroKind::SortBy, 1),
         ("optMap", 2) => (MacroKind::OptMap, 1),
         ("optFlatMap", 2) => (MacroKind::OptFlatMap, 1),
         _ => return None,

@@ -116,6 +116,7 @@ pub enum MacroKind {
     TransformMapEntry,
     OptMap,
     OptFlatMap,
+    SortBy,
 }
 
 impl Mistake {

@@ -2,14 +2,12 @@
 
 use crdsmith_model::prose::{closest, code, short_list, shorten};
 
+use crate::Feature;
 use crate::cel::escape::{escape, unescape};
 use crate::cel::library::{self, Overload, Style};
 use crate::cel::node::TypedNode;
 use crate::cel::syntax::{Call, Kind};
 use crate::cel::types::Type;
-
-/// Kubernetes 1.34 still runs these in stored rules, and refuses them in new ones.
-const ONLY_IN_STORED_RULES: [&str; 7] = ["distinct", "flatten", "lists.range", "reverse", "slice", "sort", "sortBy"];
 
 fn show(text: &(impl ToString + ?Sized)) -> String {
     code(&shorten(&text.to_string(), 80))
@@ -29,6 +27,14 @@ pub(super) fn no_message(name: &str) -> String {
 
 pub(super) fn no_range(ty: &Type) -> String {
     format!("only a list or a map can be iterated over, and this is {}", show(ty))
+}
+
+pub(super) fn no_order(key: &Type) -> String {
+    format!("values of {} have no order to sort by", show(key))
+}
+
+pub(super) fn reserved(word: &str) -> String {
+    format!("{}; before that, write `__{word}__`", Feature::ReservedWords.refusal(&format!("the plain name `{word}`")))
 }
 
 pub(super) fn no_variable(name: &str, variables: &[(&str, Type)]) -> String {
@@ -67,9 +73,6 @@ pub(super) fn no_function(call: &Call) -> String {
         Some(Kind::Name(namespace)) if namespace != "self" => format!("{namespace}.{}", call.name),
         _ => call.name.clone(),
     };
-    if let Some(name) = ONLY_IN_STORED_RULES.iter().find(|name| **name == call.name || **name == namespaced) {
-        return format!("Kubernetes 1.34 does not allow `{name}` in new rules");
-    }
     let macros = ["all", "exists", "exists_one", "filter", "map"];
     if macros.contains(&call.name.as_str()) {
         return format!("`{0}` takes a variable and an expression, as in `self.{0}(x, x > 0)`", call.name);

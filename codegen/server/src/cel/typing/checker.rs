@@ -5,7 +5,8 @@ use super::{Inferred, Meaning, Typed, advice};
 use crate::cel::escape::is_reserved;
 use crate::cel::library::{self, Overload};
 use crate::cel::syntax::{Access, Call, Element, Expr, Kind, Literal, Macro, MacroKind, Mistake, Select};
-use crate::cel::types::{Type, list, map, optional};
+use crate::cel::types::{CIDR, IP, Type, list, map, optional};
+use crate::{Feature, Kubernetes};
 
 type Checked<T> = Result<T, Mistake>;
 
@@ -13,13 +14,15 @@ struct Checker<'e, 's> {
     unifier: Unifier<'s>,
     variables: Vec<(&'e str, Type<'s>)>,
     parts: Vec<Inferred<'s>>,
+    target: Kubernetes,
 }
 
-pub(super) fn infer<'s>(expr: &Expr, this: Type<'s>, old: Type<'s>) -> Checked<Typed<'s>> {
+pub(super) fn infer<'s>(expr: &Expr, this: Type<'s>, old: Type<'s>, target: Kubernetes) -> Checked<Typed<'s>> {
     let mut checker = Checker {
         unifier: Unifier::default(),
         variables: vec![("self", this), ("oldSelf", old)],
         parts: vec![Inferred { ty: Type::Dyn, meaning: Meaning::Plain }; expr.id + 1],
+        target,
     };
     let outcome = checker.check(expr);
     let Checker { mut unifier, mut parts, .. } = checker;
@@ -29,7 +32,7 @@ pub(super) fn infer<'s>(expr: &Expr, this: Type<'s>, old: Type<'s>) -> Checked<T
     if unifier.is_exhausted() {
         return Err(expr.mistake("its types are too intricate for crdsmith to check; split it into several rules"));
     }
-    outcome.map(|_| Typed { parts })
+    outcome.map(|_| Typed { parts, target })
 }
 
 impl<'e, 's> Checker<'e, 's> {
@@ -42,13 +45,25 @@ impl<'e, 's> Checker<'e, 's> {
             Kind::Logic(_, terms) => terms.iter().try_fold(Type::Bool, |_, term| self.condition(term)),
             Kind::List(items) => self.list(items),
             Kind::Map(entries) => self.map(entries),
-            Kind::Macro(it) => self.comprehension(it),
+            Kind::Macro(it) => self.offers(expr, it).and_then(|()| self.comprehension(it)),
             Kind::Message(name) => Err(expr.mistake(advice::no_message(name))),
         }?;
         if let Some(part) = self.parts.get_mut(expr.id) {
             part.ty = ty.clone();
         }
         Ok(ty)
+    }
+
+    fn needs(&self, expr: &Expr, feature: Feature, what: &str) -> Checked<()> {
+        if self.target.has(feature) { Ok(()) } else { Err(expr.mistake(feature.refusal(what))) }
+    }
+
+    fn offers(&self, expr: &Expr, it: &Macro) -> Checked<()> {
+        match (it.kind, it.variables.len()) {
+            (MacroKind::SortBy, _) => self.needs(expr, Feature::Lists, "`sortBy`"),
+            (_, 2) => self.needs(expr, Feature::TwoVariables, "a macro with two variables"),
+            _ => Ok(()),
+        }
     }
 
     fn note(&mut self, expr: &Expr, meaning: Meaning) {
@@ -93,6 +108,11 @@ impl<'e, 's> Checker<'e, 's> {
     fn select(&mut self, expr: &Expr, select: &'e Select) -> Checked<Type<'s>> {
         let may_name_a_type = select.field.starts_with(|first: char| first.is_ascii_uppercase());
         if may_name_a_type && let Some(ty) = expr.dotted_name().and_then(|name| self.type_name(expr, &name)) {
+            if let Type::Meta(named) = &ty
+                && let Type::Library(name @ (IP | CIDR)) = **named
+            {
+                self.needs(expr, Feature::Networks, &format!("`{name}`"))?;
+            }
             return Ok(ty);
         }
         let (parent, is_optional) = match self.check_resolved(&select.operand)? {
@@ -102,6 +122,9 @@ impl<'e, 's> Checker<'e, 's> {
         let field = self.field(&parent, &select.field);
         let at = select.operand.span.end;
         let field = field.ok_or_else(|| Mistake::new(at, advice::no_field(&parent, &select.field)))?;
+        if matches!(parent, Type::Object(_)) && is_reserved(&select.field) && !self.target.has(Feature::ReservedWords) {
+            return Err(Mistake::new(at, advice::reserved(&select.field)));
+        }
         Ok(match select.access {
             Access::Presence => Type::Bool,
             Access::Plain | Access::Optional if is_optional => optional(field),
@@ -148,12 +171,20 @@ impl<'e, 's> Checker<'e, 's> {
         is_method: bool,
     ) -> Checked<Type<'s>> {
         let (mut fitting, mut result) = (Vec::new(), None);
-        for overload in declared.iter().filter(|overload| overload.is_method() == is_method) {
+        let (offered, newer): (Vec<_>, Vec<_>) = (declared.iter().filter(|overload| overload.is_method() == is_method))
+            .partition(|overload| overload.feature.is_none_or(|feature| self.target.has(feature)));
+        for overload in offered {
             let (wanted, ty) = self.unifier.instantiate(&overload.parameters, &overload.result);
             if self.unifier.fit_all(given, &wanted) {
                 let ty = self.unifier.resolve(&ty);
                 result = Some(if result.is_none_or(|earlier| earlier == ty) { ty } else { Type::Dyn });
                 fitting.push(overload);
+            }
+        }
+        for (overload, feature) in newer.iter().filter_map(|it| Some((it, it.feature?))).filter(|_| result.is_none()) {
+            let (wanted, _) = self.unifier.instantiate(&overload.parameters, &overload.result);
+            if self.unifier.fit_all(given, &wanted) {
+                self.needs(expr, feature, &format!("`{}`", overload.name))?;
             }
         }
         self.note(expr, Meaning::Call(fitting));
@@ -235,6 +266,12 @@ impl<'e, 's> Checker<'e, 's> {
             MacroKind::TransformMapEntry => map(self.unifier.fresh(), self.unifier.fresh()),
             MacroKind::OptFlatMap => optional(self.unifier.fresh()),
             MacroKind::Filter => return self.condition(&it.body).map(|_| list(first_variable)),
+            MacroKind::SortBy => {
+                return match self.check_resolved(&it.body)? {
+                    key if key.has_order() => Ok(list(first_variable)),
+                    key => Err(it.body.mistake(advice::no_order(&key))),
+                };
+            }
             MacroKind::Map => return self.check(&it.body).map(list),
             MacroKind::TransformMap => return self.check(&it.body).map(|value| map(first_variable, value)),
             MacroKind::OptMap => return self.check(&it.body).map(optional),

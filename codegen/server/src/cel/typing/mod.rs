@@ -8,11 +8,13 @@ mod unify;
 use super::library::Overload;
 use super::syntax::{Call, Expr, Mistake};
 use super::types::Type;
+use crate::Kubernetes;
 
 /// What is known of each part of an expression.
 pub(super) struct Typed<'s> {
     /// By the id of an expression.
     parts: Vec<Inferred<'s>>,
+    pub target: Kubernetes,
 }
 
 #[derive(Clone)]
@@ -36,8 +38,8 @@ pub(super) enum Meaning {
 /// How many variables there are outside of macros.
 pub(super) const GLOBALS: usize = 2;
 
-pub(super) fn check<'s>(expr: &Expr, this: Type<'s>, old: Type<'s>) -> Result<Typed<'s>, Mistake> {
-    let typed = checker::infer(expr, this, old)?;
+pub(super) fn check<'s>(expr: &Expr, this: Type<'s>, old: Type<'s>, target: Kubernetes) -> Result<Typed<'s>, Mistake> {
+    let typed = checker::infer(expr, this, old, target)?;
     literals::check(expr, &typed)?;
     Ok(typed)
 }

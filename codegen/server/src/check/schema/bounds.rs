@@ -5,6 +5,7 @@ use crdsmith_model::{Additional, Origin, Path, Schema, Step, Type};
 
 use super::rules::RuleSite;
 use super::site::Site;
+use crate::Kubernetes;
 use crate::cel::{self, Compiled, Estimate};
 
 /// A `maxItems`, `maxProperties` or `maxLength` that an estimate depends on.
@@ -49,7 +50,7 @@ pub(super) fn inner_bounds(at: &RuleSite, estimate: &Estimate) -> impl Iterator<
 }
 
 /// The rule as it would be with `bound` for every size that lacks one.
-pub(super) fn recompile(at: &RuleSite, estimate: &Estimate, bound: i64) -> Option<Compiled> {
+pub(super) fn recompile(at: &RuleSite, estimate: &Estimate, bound: i64, target: Kubernetes) -> Option<Compiled> {
     let mut node = at.typed_as.clone();
     for size in estimate.sizes.iter().filter(|size| size.bound.is_none()) {
         let sized = size.path.steps().iter().try_fold(&mut node, child_mut)?;
@@ -59,7 +60,7 @@ pub(super) fn recompile(at: &RuleSite, estimate: &Estimate, bound: i64) -> Optio
             _ => sized.max_length = Some(bound),
         }
     }
-    cel::compile(at.rule, &node, at.site.is_resource()).ok()
+    cel::compile_for(at.rule, &node, at.site.is_resource(), target).ok()
 }
 
 fn child_mut<'a>(node: &'a mut Schema, step: &Step) -> Option<&'a mut Schema> {

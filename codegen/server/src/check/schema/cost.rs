@@ -9,6 +9,7 @@ use super::rules::RuleSite;
 use crate::cel::{self, Compiled, Estimate, RULE_COST_LIMIT, SCHEMA_COST_LIMIT};
 use crate::check::Rule;
 use crate::check::findings::{Findings, Spot};
+use crate::{Feature, Kubernetes};
 
 /// The bounds that advice tries, most generous first.
 const ROUND_BOUNDS: [i64; 5] = [4096, 1024, 256, 64, 16];
@@ -43,13 +44,14 @@ fn rule(at: &RuleSite, estimate: &Estimate, total: &mut Total, findings: &mut Fi
         } else {
             String::new()
         };
+        let target = findings.target;
         let fits = |bound| {
             let runs = bounded_runs(at.site, Some(bound)).unwrap_or(runs);
-            recompile(at, estimate, bound)
+            recompile(at, estimate, bound, target)
                 .is_some_and(|rule| rule.estimate().cost.saturating_mul(runs) <= RULE_COST_LIMIT)
         };
         let message = format!("the rule's estimated cost is {}{repeated}", excess(cost, RULE_COST_LIMIT));
-        findings.report(Rule::CelCost, at.key("rule"), message).help(total.remedy(estimate, &bounds(), fits));
+        findings.report(Rule::CelCost, at.key("rule"), message).help(total.remedy(estimate, &bounds(), fits, target));
     }
 }
 
@@ -58,7 +60,8 @@ fn message_expression(at: &RuleSite, estimate: &Estimate, total: &mut Total, fin
     let bounds = || inner_bounds(at, estimate).collect::<Vec<_>>();
     total.add(estimate.cost, || (at.key("messageExpression"), bounds()));
     if estimate.cost > RULE_COST_LIMIT {
-        let cost_with = |bound| Some(recompile(at, estimate, bound)?.message_estimate()?.cost);
+        let target = findings.target;
+        let cost_with = |bound| Some(recompile(at, estimate, bound, target)?.message_estimate()?.cost);
         let fits = |bound| cost_with(bound).is_some_and(|cost| cost <= RULE_COST_LIMIT);
         let message =
             format!("the estimated cost of `messageExpression` is {}", excess(estimate.cost, RULE_COST_LIMIT));
@@ -66,6 +69,7 @@ fn message_expression(at: &RuleSite, estimate: &Estimate, total: &mut Total, fin
             estimate,
             &bounds(),
             fits,
+            target,
         ));
     }
 }
@@ -82,15 +86,17 @@ impl Total {
         }
     }
 
-    fn remedy(&self, estimate: &Estimate, bounds: &[Bound], fits: impl Fn(i64) -> bool) -> String {
+    fn remedy(&self, estimate: &Estimate, bounds: &[Bound], fits: impl Fn(i64) -> bool, target: Kubernetes) -> String {
         let fitting = ROUND_BOUNDS.into_iter().find(|&bound| self.rules_over_budget <= MOST_ADVISED && fits(bound));
         if fitting.is_some() || estimate.endless.is_empty() {
             return advice(bounds, fitting);
         }
         let endless = short_list(estimate.endless.iter().map(|part| code(&shorten(part, 60))), 3);
+        let also = Feature::MacroSizes.instead().filter(|_| !target.has(Feature::MacroSizes));
         format!(
             "the server takes the size of {endless} as endless, whatever the bounds; \
-             use a field itself, after `has()` if it is optional, and build text with `'%s'.format([…])`"
+             use a field itself, after `has()` if it is optional, and {}",
+            also.unwrap_or("build text with `'%s'.format([…])`")
         )
     }
 

@@ -5,6 +5,7 @@ use crdsmith_model::{Schema, Type};
 use serde_json::{Value, json};
 
 use super::site::{Edge, Site};
+use crate::Kubernetes;
 use crate::cel::Budget;
 use crate::check::findings::Findings;
 use crate::check::{Rule, decoding};
@@ -31,13 +32,14 @@ pub(super) fn value(site: &Site, budget: &mut Budget, findings: &mut Findings) {
     if site.upwards().any(|above| above.edge == Edge::Values) {
         return;
     }
+    let target = findings.target;
     let mut report = |rule, verdict: &str, finding: &Finding| {
         let field = if finding.field.is_empty() { String::new() } else { format!("{}: ", code(&finding.field)) };
         let message = format!("the default {} {verdict}: {field}{}", literal(default), finding.message);
         findings.report(rule, site.key("default"), message);
     };
 
-    let Outcome { errors, mut pruned, unchecked, .. } = judge(site, default, budget);
+    let Outcome { errors, mut pruned, unchecked, .. } = judge(site, default, budget, target);
     if let Some(resource) = as_resource(site, default) {
         // Pruning leaves the standard fields alone, and they have rules of their own.
         pruned.clear();
@@ -52,9 +54,9 @@ pub(super) fn value(site: &Site, budget: &mut Budget, findings: &mut Findings) {
     unchecked.iter().for_each(|finding| report(Rule::Unchecked, "was not checked", finding));
 }
 
-fn judge(site: &Site, default: &Value, budget: &mut Budget) -> Outcome {
+fn judge(site: &Site, default: &Value, budget: &mut Budget, target: Kubernetes) -> Outcome {
     let node = Schema { embedded_resource: site.is_resource(), ..decoding::without_extras(site.node) };
-    Checker::new(&node).admit_default(default, budget)
+    Checker::new(&node).for_kubernetes(target).admit_default(default, budget)
 }
 
 /// A resource that has the default in its place, if that place is within a standard field.

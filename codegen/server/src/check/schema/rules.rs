@@ -12,6 +12,7 @@ use super::site::{Edge, Site};
 use crate::cel::{self, CompileError, Compiled, RulePart};
 use crate::check::findings::{Findings, Spot};
 use crate::check::{Rule, decoding};
+use crate::{Feature, Kubernetes};
 
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 
@@ -22,12 +23,19 @@ type Compilations = Rc<[Result<Compiled, Vec<CompileError>>]>;
 pub(super) struct Cache<'a>(HashMap<(&'a str, bool), (&'a [CelRule], &'a Schema, Compilations)>);
 
 impl<'a> Cache<'a> {
-    fn compile(&mut self, rules: &'a [CelRule], node: &'a Schema, is_resource: bool) -> Compilations {
+    fn compile(
+        &mut self,
+        rules: &'a [CelRule],
+        node: &'a Schema,
+        is_resource: bool,
+        target: Kubernetes,
+    ) -> Compilations {
         let key = (rules.first().map_or("", |first| first.rule.as_str()), is_resource);
         if let Some((_, _, compiled)) = self.0.get(&key).filter(|seen| seen.0 == rules && seen.1 == node) {
             return compiled.clone();
         }
-        let compiled: Compilations = rules.iter().map(|rule| cel::compile(rule, node, is_resource)).collect();
+        let compiled: Compilations =
+            rules.iter().map(|rule| cel::compile_for(rule, node, is_resource, target)).collect();
         self.0.insert(key, (rules, node, compiled.clone()));
         compiled
     }
@@ -102,7 +110,7 @@ pub(super) fn compile<'a>(
             .help("give that node, and its items or values, a `type`");
     }
     let typed_as = standard_type(site).unwrap_or(site.node);
-    let compilations = cache.compile(&site.node.rules, typed_as, site.is_resource());
+    let compilations = cache.compile(&site.node.rules, typed_as, site.is_resource(), findings.target);
     for (at, compilation) in each_rule(site, typed_as).zip(compilations.iter()) {
         match compilation {
             Ok(compiled) => {
@@ -166,8 +174,13 @@ fn standard_type(site: &Site) -> Option<&'static Schema> {
 }
 
 fn old_self(at: &RuleSite, compiled: &Compiled, findings: &mut Findings) {
+    let is_kept = findings.target.has(Feature::OptionalOldSelf);
+    if !is_kept && at.rule.optional_old_self == Some(true) {
+        let effect = "a rule with `oldSelf` runs only where there is an old value";
+        decoding::dropped("optionalOldSelf", Feature::OptionalOldSelf, effect, at.spot(), findings);
+    }
     if !compiled.uses_old_self() {
-        if at.rule.optional_old_self.is_some() {
+        if is_kept && at.rule.optional_old_self.is_some() {
             let message = "`optionalOldSelf` is set, but the rule does not use `oldSelf`";
             findings.report(Rule::CelOldSelf, at.key("optionalOldSelf"), message).help("remove it");
         }

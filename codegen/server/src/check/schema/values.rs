@@ -9,7 +9,8 @@ use crate::check::Rule;
 use crate::check::decoding::did_you_mean;
 use crate::check::findings::Findings;
 use crate::pattern::{self, PatternError};
-use crate::string_format;
+use crate::validate::{unfit_bounds, unfit_format};
+use crate::{Feature, string_format};
 
 /// These say how clients hold a number.
 const NUMBER_FORMATS: [&str; 4] = ["int32", "int64", "float", "double"];
@@ -31,12 +32,41 @@ pub(super) fn check<'a>(site: &Site<'a, '_>, patterns: &mut Patterns<'a>, findin
     if let Some(name) = &site.node.format {
         check_format(name, site, findings);
     }
+    check_range(site, findings);
+}
+
+/// Under any target, since the CRD stays installed when its cluster is upgraded.
+fn check_range(site: &Site, findings: &mut Findings) {
+    let newer = Feature::NumberFormats.since().labelled();
+    for (keyword, bound, format) in unfit_bounds(site.node) {
+        let (held, remedy) = match format {
+            _ if bound.as_f64().is_some_and(|bound| bound.fract() != 0.0) => ("", "round it to an integer"),
+            "int32" => ("", "use the format `int64`"),
+            "int64" => (", held as a float,", "remove it, or use a bound nearer to zero"),
+            _ => ("", "use the format `double`"),
+        };
+        let message =
+            format!("{newer} refuses every value here, since `{keyword}: {bound}`{held} does not fit `{format}`");
+        findings.report(Rule::FormatRange, site.key(keyword), message).help(remedy);
+    }
+    if let Some(default) = site.node.default.as_ref().and_then(|default| default.as_number())
+        && let Some(format) = unfit_format(default, site.node).filter(|_| !findings.target.has(Feature::NumberFormats))
+    {
+        let message = format!("{newer} refuses the CRD, since the default {default} does not fit `{format}`");
+        findings.report(Rule::FormatRange, site.key("default"), message);
+    }
 }
 
 fn check_format(name: &str, site: &Site, findings: &mut Findings) {
     let is_string = site.node.ty == Some(Type::String);
     if string_format::is_known(name) || !is_string && NUMBER_FORMATS.contains(&name) {
         return;
+    }
+    if string_format::is_name_format(name) {
+        let newer = Feature::NameFormats.since().labelled();
+        let message = format!("the format {} is checked only from {newer} on", code(name));
+        let remedy = "add a `pattern`, so that older servers store nothing that newer ones refuse";
+        return findings.report(Rule::UnknownFormat, site.key("format"), message).help(remedy);
     }
     let remedy = match site.node.ty {
         Some(Type::Integer) => Some("use `int32` or `int64`, with `minimum` and `maximum`".to_owned()),

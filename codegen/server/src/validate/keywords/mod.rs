@@ -14,6 +14,7 @@ use super::number::{self, Bound};
 use super::outcome::{Cause, Outcome};
 use super::prior::{Prior, is_type_field};
 use super::trail::Trail;
+use crate::Feature;
 
 /// What is being judged. The server reads a schema a little differently for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,13 +88,16 @@ impl KeywordCheck<'_> {
             let reason = format!("the schema has a {} that no server accepts; run `crdsmith check`", code(&extra.key));
             self.outcome.give_up(trail, Cause::Schema, reason);
         }
-        self.report(trail, Cause::Type, scalar::breaks_type(node.schema, self.subject, value));
+        self.report(trail, Cause::Type, scalar::breaks_type(node, self.subject, value));
         self.report(trail, Cause::Enum, scalar::breaks_enum(allowed, value));
         match value {
             Value::Null => return,
             Value::Bool(_) => {}
             Value::String(text) => self.string(node, text, trail),
             Value::Number(number) => {
+                if node.target.has(Feature::NumberFormats) {
+                    self.report(trail, Cause::Format, number::breaks_format(number, node.schema));
+                }
                 let bounds =
                     [(Bound::Minimum, minimum, exclusive_minimum), (Bound::Maximum, maximum, exclusive_maximum)];
                 for (side, bound, exclusive) in bounds {

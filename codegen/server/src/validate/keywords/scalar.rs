@@ -1,24 +1,29 @@
 //! Types, enums and strings.
 
+use crdsmith_model::Type;
 use crdsmith_model::prose::{closest, code, literal, short_list, shorten};
-use crdsmith_model::{Schema, Type};
 use serde_json::Value;
 
 use super::{KeywordCheck, Subject};
-use crate::string_format;
 use crate::validate::node::CompiledNode;
 use crate::validate::number;
 use crate::validate::outcome::Cause;
 use crate::validate::trail::Trail;
+use crate::{Feature, string_format};
 
-pub(super) fn breaks_type(schema: &Schema, subject: Subject, value: &Value) -> Option<String> {
+pub(super) fn breaks_type(node: CompiledNode, subject: Subject, value: &Value) -> Option<String> {
+    let CompiledNode { schema, target, .. } = node;
     let is_either = schema.int_or_string && subject == Subject::Resource;
     let types = if is_either { &[Type::Integer, Type::String] } else { schema.ty.as_slice() };
     if types.iter().any(|ty| has_type(value, *ty)) {
         return None;
     }
+    let is_for_strings = !target.has(Feature::NumberFormats) || matches!(schema.ty, None | Some(Type::String));
+    let is_known = |name: &String| {
+        string_format::is_known(name) || target.has(Feature::NameFormats) && string_format::is_name_format(name)
+    };
     let has_format =
-        schema.format.as_ref().is_some_and(|name| subject == Subject::Default || string_format::is_known(name));
+        schema.format.as_ref().is_some_and(|name| subject == Subject::Default || is_for_strings && is_known(name));
     let is_numeric = types.iter().any(|ty| matches!(ty, Type::Integer | Type::Number));
     let passes = match value {
         Value::Null => schema.nullable || types.is_empty(),
@@ -92,8 +97,10 @@ impl KeywordCheck<'_> {
                 Err(error) => self.outcome.give_up(trail, Cause::Pattern, format!("cannot use its pattern: {error}")),
             }
         }
-        let accepts =
-            if self.subject == Subject::Default { string_format::accepts_as_default } else { string_format::accepts };
+        let names = if self.subject == Subject::Default { Feature::NameFormatDefaults } else { Feature::NameFormats };
+        let accepts = |name: &str, text| {
+            string_format::accepts(name, text) && (!node.target.has(names) || string_format::accepts_name(name, text))
+        };
         if let Some(name) = schema.format.as_ref().filter(|name| !accepts(name, text)) {
             self.outcome.refuse(trail, Cause::Format, format!("{} does not have the format {}", shown(), code(name)));
         }

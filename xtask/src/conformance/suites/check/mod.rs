@@ -9,7 +9,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use crdsmith::Definition;
-use crdsmith::check::{Problem, check};
+use crdsmith_model::Diagnostic;
+use crdsmith_server::Kubernetes;
+use crdsmith_server::check::check_for;
 use fastrand::Rng;
 use serde_json::Value;
 use walkdir::WalkDir;
@@ -41,16 +43,17 @@ pub fn mutations(context: &Context) -> Result<String> {
     let mut mutator = Mutator { rng: Rng::with_seed(context.seed), palette: &Palette::read()?, seeds: &seeds };
 
     let (mut tally, mut refused) = (Tally::default(), 0);
+    let target = context.kubernetes()?;
     let mutations = MUTATIONS_PER_ROUND * context.rounds;
     for _ in 0..mutations {
         let seed = if mutator.rng.bool() { &rich } else { pick(&mut mutator.rng, &seeds) };
         let crd = mutator.mutate(seed);
         let answer = ask(context, &crd)?;
-        let problems = check(&Definition::from_json(&crd)?);
+        let problems = check(&crd, target)?;
         refused += usize::from(!answer.is_accepted());
         tally.expect(agree(&answer, &problems), || format!("{}\n  {crd}", disagreement(&answer, &problems)));
     }
-    let summary = tally.finish(&format!("mutated CRDs get the server's verdict, which refuses {refused}"))?;
+    let summary = tally.finish(&format!("mutated CRDs get the verdict of {target}, which refuses {refused}"))?;
     ensure!((mutations / 5..mutations * 4 / 5).contains(&refused), "the mutations are one-sided: {summary}");
     Ok(summary)
 }
@@ -63,41 +66,47 @@ fn ask(context: &Context, crd: &Value) -> Result<Answer> {
     })
 }
 
-/// Every published v1 CRD passes both judges.
+/// Both judges agree on every published v1 CRD.
 pub fn published(context: &Context, upstream: &Path) -> Result<String> {
-    let mut tally = Tally::default();
+    let (mut tally, mut refused, target) = (Tally::default(), 0, context.kubernetes()?);
     for release in WalkDir::new(upstream).min_depth(2).max_depth(2).sort_by_file_name() {
         let release = release?.into_path();
         if !release.is_dir() {
             continue;
         }
         for definition in Definition::read(&release)? {
-            let problems = check(&definition);
-            if problems.iter().all(|problem| problem.rule() != "api-version") {
+            if crdsmith::check::check(&definition).iter().all(|problem| problem.rule() != "api-version") {
+                let problems = check(&definition.to_json(), target)?;
                 let answer = context.api.try_create_crd(&definition.to_json())?;
                 let describe =
                     || format!("{} {}: {}", release.display(), definition.name(), disagreement(&answer, &problems));
-                tally.expect(answer.is_accepted() && agree(&answer, &problems), describe);
+                tally.expect(agree(&answer, &problems), describe);
+                refused += usize::from(!answer.is_accepted());
             }
         }
     }
-    tally.finish("published v1 CRDs pass")
+    tally.finish(&format!("published v1 CRDs get the verdict of {target}, which refuses {refused}"))
+}
+
+fn check(crd: &Value, target: Kubernetes) -> Result<Vec<Diagnostic>> {
+    Ok(check_for(&crdsmith_model::Definition::from_json(crd)?, target))
 }
 
 /// On acceptance, and on having something to say about each kind of thing that the server warns of.
-fn agree(answer: &Answer, problems: &[Problem]) -> bool {
+fn agree(answer: &Answer, problems: &[Diagnostic]) -> bool {
     let warned = [("unrecognized format", "unknown-format"), ("unknown field", "unknown-keyword")];
     let is_matched = |(warning, rule): (&str, &str)| {
         !answer.warnings.iter().any(|text| text.starts_with(warning))
-            || problems.iter().any(|found| found.rule() == rule)
+            || problems.iter().any(|found| found.rule == Some(rule) || found.rule == Some("dropped-keyword"))
     };
-    match problems.iter().any(Problem::is_error) {
+    match problems.iter().any(Diagnostic::is_error) {
         true => !answer.is_accepted(),
         false => answer.is_accepted() && warned.into_iter().all(is_matched),
     }
 }
 
-fn disagreement(answer: &Answer, problems: &[Problem]) -> String {
-    let ours = problems.first().map_or("nothing".to_owned(), |first| format!("{}: {}", first.field(), first.message()));
+fn disagreement(answer: &Answer, problems: &[Diagnostic]) -> String {
+    let ours =
+        problems.first().map_or("nothing".to_owned(), |first| format!("{}: {}", first.subject.field, first.message));
     format!("{answer}, with warnings {:?}; crdsmith finds {ours}", answer.warnings)
 }

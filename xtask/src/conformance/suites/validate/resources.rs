@@ -62,7 +62,7 @@ fn compare(context: &Context, batches: &[Batch]) -> Result<String> {
     let (mut tally, mut refused, mut updates) = (Tally::default(), 0, 0);
     for (batch, verdicts) in batches.iter().zip(ask::verdicts(context, batches)?) {
         let definitions = batch.definitions();
-        let validator = Validator::new(&definitions);
+        let validator = Validator::for_kubernetes(&definitions, context.kubernetes()?);
         for (Write { object, old, subresource }, outcome, verdict) in
             batch.writes.iter().zip(verdicts).map(|(write, verdict)| (write, write.outcome(&validator), verdict))
         {

@@ -104,7 +104,7 @@ fn compare(context: &Context, batches: &[Batch]) -> Result<Tally> {
     let mut tally = Tally::default();
     for (batch, verdicts) in batches.iter().zip(ask::verdicts(context, batches)?) {
         let definitions = batch.definitions();
-        let validator = Validator::new(&definitions);
+        let validator = Validator::for_kubernetes(&definitions, context.kubernetes()?);
         let spec = &batch.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"];
         for (write, verdict) in batch.writes.iter().zip(verdicts) {
             let (outcome, theirs) = (write.outcome(&validator), verdict.fields());

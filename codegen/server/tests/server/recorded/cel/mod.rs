@@ -2,6 +2,7 @@
 //!
 //! The tests ask crdsmith and the conformance run asks a server, both with nothing but CRDs and resources.
 
+mod predict;
 mod probes;
 
 use std::sync::LazyLock;
@@ -13,7 +14,7 @@ use serde_json::{Map, Value, json};
 pub use probes::{Judge, disagreements};
 
 /// One rule, on an object that has those of the fields in `cel-fields.json` that the rule names.
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Case {
     pub topic: String,

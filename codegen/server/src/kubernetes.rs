@@ -1,0 +1,149 @@
+//! The versions of Kubernetes that crdsmith answers for, and the one table of how they differ.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crdsmith_model::Error;
+use crdsmith_model::prose::{code, shorten};
+
+/// A minor version, such as 1.30.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Kubernetes(u8);
+
+impl Kubernetes {
+    pub const OLDEST: Self = Self(29);
+    /// The newest that has been compared with a real server.
+    pub const DEFAULT: Self = Self(34);
+    pub const NEWEST: Self = Self(36);
+
+    /// Oldest first.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+        (Self::OLDEST.0..=Self::NEWEST.0).map(Self)
+    }
+
+    pub fn has(self, feature: Feature) -> bool {
+        self >= feature.since()
+    }
+
+    /// Otherwise, what it does is known only from its source.
+    pub fn is_confirmed(self) -> bool {
+        self <= Self::DEFAULT
+    }
+
+    /// The version within a sentence that vouches for what it does.
+    pub fn labelled(self) -> String {
+        let label = if self.is_confirmed() { "" } else { " (from its source, not confirmed by a server)" };
+        format!("Kubernetes {self}{label}")
+    }
+}
+
+impl Default for Kubernetes {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl fmt::Display for Kubernetes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.0)
+    }
+}
+
+/// Takes `1.30`, and what `kubectl version` prints, such as `v1.30.4-eks-a737599`.
+impl FromStr for Kubernetes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let minor =
+            text.trim().trim_start_matches('v').strip_prefix("1.").and_then(|rest| rest.split(['.', '+']).next());
+        Self::all().find(|known| minor == Some(&known.0.to_string())).ok_or_else(|| {
+            Error::new(format!("crdsmith does not know Kubernetes {}", code(&shorten(text, 40)))).remedy(format!(
+                "name a version from {} to {}",
+                Self::OLDEST,
+                Self::NEWEST
+            ))
+        })
+    }
+}
+
+macro_rules! features {
+    ($($minor:literal $feature:ident $what:literal $(instead $instead:literal)?;)+) => {
+        /// Something that the server does from one version on.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Feature { $($feature),+ }
+
+        impl Feature {
+            pub const ALL: &[Self] = &[$(Self::$feature),+];
+
+            pub fn since(self) -> Kubernetes {
+                match self { $(Self::$feature => Kubernetes($minor)),+ }
+            }
+
+            /// Its line in `docs/kubernetes.md`.
+            pub fn what(self) -> &'static str {
+                match self { $(Self::$feature => $what),+ }
+            }
+
+            /// What to write for a server that lacks it.
+            pub fn instead(self) -> Option<&'static str> {
+                match self { $(Self::$feature => None$(.or(Some($instead)))?),+ }
+            }
+        }
+    };
+}
+
+// A server takes a CEL library in new rules one version after it first ships it, so that a cluster can roll back.
+features! {
+    30 Ratcheting "An update may keep an invalid value that it does not change (ratcheting).";
+    30 OptionalOldSelf "`optionalOldSelf` is kept. Before, it is dropped, and `oldSelf` is a plain value."
+        instead "leave out `optionalOldSelf`; the rule then runs only on updates";
+    30 Sets "CEL has `sets.contains`, `sets.equivalent` and `sets.intersects`."
+        instead "write `b.all(x, x in a)` or `b.exists(x, x in a)`";
+    30 Formatting "CEL has `'…'.format([…])` and `strings.quote`." instead "join strings with `+`";
+    30 LiteralChecks "A literal first argument of `matches(text, pattern)` must be a valid pattern.";
+    30 MacroSizes "The result of `filter` or `map` is estimated to be as long as its input. Before, it is endless."
+        instead "test within one `all` or `exists`, without `filter` or `map`";
+    30 QuantityCost "`quantity` and `isQuantity` cost more for a longer string.";
+    31 Networks "CEL has `isIP`, `ip`, `isCIDR`, `cidr` and their methods."
+        instead "use the format `ipv4`, `ipv6` or `cidr`, or `matches`";
+    31 SelectableFields "`selectableFields` is kept. Before, it is dropped.";
+    32 NamedFormats "CEL has `format.dns1123Label()` and its relatives." instead "use a `pattern` or `matches`";
+    32 Selectors "CEL has the authorizer's `fieldSelector` and `labelSelector`.";
+    32 ReservedWords "A rule may write `self.namespace` for `self.__namespace__`, and so for every reserved word.";
+    32 LibraryEquality "`==` has a bounded cost for quantities, addresses and URLs.";
+    33 StatusRatcheting "Ratcheting applies to the status subresource too.";
+    33 TwoVariables "CEL macros take two variables, and there are `transformList`, `transformMap` and `transformMapEntry`."
+        instead "use one variable, and `map[key]` for the value";
+    33 ListEnds "CEL has `first`, `last`, `optional.unwrap` and `unwrapOpt`." instead "write `list[?0]` or `list[?size(list) - 1]`";
+    33 EntrySizes "Cost estimates know the sizes of items in lists and maps that a rule builds, and see through `dyn`.";
+    34 Semver "CEL has `isSemver`, `semver` and their methods." instead "use a `pattern` or `matches`";
+    34 IntOrStringLength "`maxLength` bounds the estimated cost of a rule on an integer-or-string.";
+    34 NameFormatDefaults "A default must have the format `k8s-short-name` or `k8s-long-name` that its field names.";
+    35 NameFormats "Resources must have the formats `k8s-short-name` and `k8s-long-name`.";
+    35 Lists "CEL has `sort`, `sortBy`, `distinct`, `reverse`, `slice`, `flatten` and `lists.range`."
+        instead "test order with `isSorted`, and repeats with `exists_one`";
+    36 NumberFormats "A number and its bounds must fit `int32`, `int64`, `float` or `double`.";
+}
+
+impl Feature {
+    /// Says that `what` is too new, and what to do.
+    pub(crate) fn refusal(self, what: &str) -> String {
+        let instead = self.instead().map(|instead| format!("; before that, {instead}")).unwrap_or_default();
+        format!("{what} needs {}{instead}", self.since().labelled())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_are_read_as_clusters_print_them() {
+        for text in ["1.30", "v1.30", "1.30.4", "v1.30.4-eks-a737599", "1.30+"] {
+            assert_eq!(text.parse::<Kubernetes>().unwrap().to_string(), "1.30", "{text}");
+        }
+        for text in ["", "1.3", "1.28", "1.37", "1.300", "2.30", "30", "latest"] {
+            assert!(text.parse::<Kubernetes>().unwrap_err().to_string().contains("from 1.29 to 1.36"), "{text}");
+        }
+    }
+}
