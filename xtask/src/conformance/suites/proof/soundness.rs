@@ -1,6 +1,7 @@
 //! No resource contradicts a verdict of "safe" on a random edit of a schema.
 
 use anyhow::Result;
+use crdsmith_model::parallel;
 
 use super::upgrade::{self, Answers, Upgrade, Write};
 use crate::conformance::context::Context;
@@ -19,10 +20,13 @@ fn seeds(context: &Context) -> std::ops::RangeFrom<u64> {
 pub fn offline(context: &Context) -> Result<String> {
     let (mut tally, mut written) = (Tally::default(), 0);
     let count = OFFLINE_EDITS_PER_ROUND * context.rounds;
-    for edit in seeds(context).take(count).map(Edit::new).flat_map(Edit::safe_directions) {
+    let try_edit = |edit: Edit| {
         let writes = edit.writes();
-        written += writes.len();
-        let contradiction = edit.contradiction(&writes);
+        (writes.len(), edit.contradiction(&writes))
+    };
+    let try_seed = |seed| Vec::from_iter(Edit::new(seed).safe_directions().into_iter().map(try_edit));
+    for (writes, contradiction) in parallel::map(seeds(context).take(count), try_seed).into_iter().flatten() {
+        written += writes;
         tally.expect(contradiction.is_none(), || contradiction.unwrap_or_default());
     }
     tally.finish(&format!("safe upgrades and rollbacks of {count} edits hold for {written} writes"))
