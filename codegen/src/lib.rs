@@ -42,8 +42,9 @@
 //! |---|---|
 //! | `engine` | [`Project`], [`Definition`], [`check`], [`validate`], [`diff()`] and [`review`]. The example needs it. |
 //! | `tasks` | The engine, and [`tasks`]: `gen-crds`, `release` and `diff` for a project's xtask. |
-//! | `kube` | The engine, and `kube::Resource` for each root type whose `metadata` is an `ObjectMeta`. See [`TypeMeta`]. |
+//! | `kube` | The engine, and kube 5.3's `Resource` for each root type whose `metadata` is an `ObjectMeta`. |
 //!
+//! An operator needs none of them: `#[crd(kube)]` on a root type implements the traits of its own kube, from 2 to 5.
 //! crdsmith picks no version feature of k8s-openapi; that is left to the final binary.
 //!
 //! # Markers
@@ -54,13 +55,13 @@
 //! |---|---|
 //! | Names | `group`, `version`, `kind`, `plural`, `singular`, `list_kind`, `scope`, `short_names`, `categories`, `labels`, `annotations` |
 //! | A version | `column(…)`, `status_subresource`, `scale(…)`, `selectable_fields`, `storage`, `served`, `deprecated`, `conversion_webhook(…)` |
-//! | Releases | `since`, `until`, `when(…)` with `name` or any other marker |
+//! | Releases | `since`, `until`, `feature`, `deprecated(…)`, `when(…)` with `name` or any other marker |
 //! | Presence | `required`, `optional`, `nullable`, `default` |
 //! | Values | `minimum`, `maximum`, `min_length`, `max_length`, `pattern`, `format`, `enum`, `min_items`, `max_items`, … |
 //! | Rules | `rule`, `immutable`, `exactly_one_of`, `at_most_one_of`, `at_least_one_of` |
 //! | Merging | `list_type`, `list_map_keys`, `map_type` |
 //! | Other shapes | `with`, `int_or_string`, `preserve_unknown_fields`, `embedded_resource`, `schemaless`, `max_depth` |
-//! | Reaching in | `items(…)`, `values(…)`, `property("…", …)`, `unset(…)` |
+//! | Reaching in | `items(…)`, `values(…)`, `property("…", …)`, `omit`, `unset(…)` |
 
 #![warn(missing_docs)]
 
@@ -88,7 +89,7 @@ pub mod tasks;
 pub use crdsmith_derive::{Crd, Schema};
 #[doc(hidden)]
 pub use declare::__private;
-pub use declare::{Crd, TypeMeta};
+pub use declare::{Crd, TypeMeta, keep_null};
 #[cfg(feature = "engine")]
 pub use {
     api::*,

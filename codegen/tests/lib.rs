@@ -8,6 +8,7 @@ pub mod shapes;
     include_str!("../../README.md"),
     include_str!("../../docs/markers.md"),
     include_str!("../../docs/types.md"),
+    include_str!("../../docs/channels.md"),
     include_str!("../../docs/kube.md"),
     include_str!("../../docs/releases.md"),
 )]

@@ -91,6 +91,11 @@ impl<'a> Fields<'a> {
         };
         Self { style, all: fields.into_iter().map(field).collect() }
     }
+
+    /// By its name in Rust.
+    pub fn named(&self, name: &str) -> Option<&Field<'a>> {
+        self.all.iter().find(|field| field.original.ident.as_ref().is_some_and(|ident| ident == name))
+    }
 }
 
 impl Field<'_> {

@@ -53,7 +53,19 @@ fn check_root(input: &Input, errors: &mut Errors) {
     if let (Some(Value::Expression(kind)), None) = (identity(&input.markers, "kind"), find(&input.markers, "plural")) {
         errors.add(kind, "the plural of a constant is not known here: add `plural = \"…\"`");
     }
+    if let (Some(Marker { name, effect: Effect::Kube(_) }), Data::Struct(fields)) =
+        (find(&input.markers, "kube"), &input.data)
+    {
+        if fields.named("metadata").is_none() {
+            errors.add(name, "kube needs the field `pub metadata: ObjectMeta`");
+        }
+        if !fields.all.iter().any(|field| field.serde.flatten() || field.name() == "apiVersion") {
+            errors.add(name, NO_TYPE_META);
+        }
+    }
 }
+
+const NO_TYPE_META: &str = "the server refuses what kube sends without `apiVersion` and `kind`: add the field `#[serde(flatten)] pub type_meta: crdsmith::TypeMeta<Self>`";
 
 fn check_variant(input: &Input, variant: &Variant, errors: &mut Errors) {
     check_markers(&variant.markers, Place::Variant, Scope::AllReleases, errors);
@@ -123,7 +135,10 @@ fn refuse_serde_default(markers: &[Marker], errors: &mut Errors) {
 
 fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Errors) {
     for (index, marker) in markers.iter().enumerate() {
-        if let Some(help) = misplaced(&marker.effect, place, scope) {
+        let is_for_a_version = marker.name == "deprecated" && matches!(marker.effect, Effect::Setting(..));
+        if is_for_a_version && matches!(place, Place::NamedField | Place::Property) {
+            errors.add(&marker.name, r#"on a field, write `deprecated(since = "v1.2", replacement = "otherField")`"#);
+        } else if let Some(help) = misplaced(&marker.effect, place, scope) {
             errors.add(&marker.name, format!("`{}` {help}", marker.name));
         } else if let Some(earlier) = markers.iter().take(index).find(|earlier| clash(earlier, marker)) {
             let fault = if earlier.name == marker.name {
@@ -139,8 +154,8 @@ fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Er
             }
             Effect::Property(_, inner) => check_markers(inner, Place::Property, Scope::AllReleases, errors),
             Effect::When(inner) => {
-                if find(inner, "since").or(find(inner, "until")).is_none() {
-                    errors.add(&marker.name, "`when` needs `since = \"…\"`, `until = \"…\"` or both");
+                if ["since", "until", "feature", "without_feature"].iter().all(|name| find(inner, name).is_none()) {
+                    errors.add(&marker.name, "`when` needs `since = \"…\"`, `until = \"…\"` or `feature = \"…\"`");
                 }
                 check_markers(inner, place, Scope::When, errors);
             }
@@ -153,7 +168,18 @@ fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Er
 fn misplaced(effect: &Effect, place: Place, scope: Scope) -> Option<&'static str> {
     match effect {
         Effect::Nothing | Effect::When(_) => None,
-        Effect::Since(_) | Effect::Until(_) => match place {
+        Effect::Feature(_, false) if scope != Scope::When => {
+            Some("needs a `when`, as in `when(without_feature = \"…\", max_length = 63)`")
+        }
+        Effect::Omit => {
+            (place != Place::Property).then_some("is for another type's field: write `property(\"…\", omit)`")
+        }
+        Effect::Deprecated(..) => match place {
+            Place::NamedField | Place::Property => None,
+            Place::Root => Some("takes no release on an API version: write `when(since = \"…\", deprecated)`"),
+            _ => Some("belongs on a named field"),
+        },
+        Effect::Since(_) | Effect::Until(_) | Effect::Feature(..) => match place {
             _ if scope == Scope::When => None,
             Place::Root | Place::NamedField | Place::NamelessField | Place::Variant => None,
             Place::Type | Place::TupleField => Some("belongs on the named fields that hold this type"),
@@ -161,10 +187,12 @@ fn misplaced(effect: &Effect, place: Place, scope: Scope) -> Option<&'static str
                 Some("needs a `when` here, as in `when(since = \"…\", max_length = 63)`")
             }
         },
-        Effect::Identity(_) | Effect::Setting(..) | Effect::KubeCompatible if place != Place::Root => {
+        Effect::Identity(_) | Effect::Setting(..) | Effect::KubeCompatible | Effect::Kube(_)
+            if place != Place::Root =>
+        {
             Some("belongs on the root struct, which has `#[derive(Crd)]`")
         }
-        Effect::Identity(_) | Effect::With(_) | Effect::MaxDepth(_) if scope == Scope::When => {
+        Effect::Identity(_) | Effect::With(_) | Effect::MaxDepth(_) | Effect::Kube(_) if scope == Scope::When => {
             Some("is the same in every release; move it out of `when`")
         }
         Effect::Name(_) => match (place, scope) {
@@ -198,6 +226,8 @@ fn clash(earlier: &Marker, later: &Marker) -> bool {
             Effect::Set(..)
             | Effect::SerdeDefault
             | Effect::Identity(_)
+            | Effect::Kube(_)
+            | Effect::Deprecated(..)
             | Effect::Since(_)
             | Effect::Until(_)
             | Effect::Name(_),

@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod operator;
 pub mod shared;
 mod upstream;
 

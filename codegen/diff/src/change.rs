@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crdsmith_model::{Origin, Path};
+use crdsmith_model::{Deprecation, Origin, Path};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -170,6 +170,13 @@ impl Change {
         let mut steps: Vec<_> = self.actions.iter().flat_map(for_each).collect();
         steps.dedup();
         steps
+    }
+
+    /// The deprecation that it announces or, if it takes a field away, the one that OLD gave that field.
+    pub fn deprecation(&self) -> Option<&Deprecation> {
+        let earlier =
+            self.notes.iter().find_map(|note| if let Note::WasDeprecated(it) = note { Some(it) } else { None });
+        if let Edit::Deprecated(announced) = &self.edit { Some(announced) } else { earlier }
     }
 
     /// Whether every place is under `status`.

@@ -59,6 +59,7 @@ impl Consequence {
             | ListMadeUnique | ListMergingChanged | MapMergingChanged | MergingRestated | CombinationTightened
             | CombinationLoosened | RuleTightened | RuleLoosened | RuleHarmless | VersionAdded | VersionUnserved
             | VersionServed | VersionDeprecated | VersionUndeprecated | VersionsDisagree | ConversionChanged
+            | FieldDeprecated | FieldUndeprecated
             | CrdAdded | CrdApiChanged | PruningDisabled | NameAdded | NameRemoved | MetadataChanged
             | StatusSubresourceRemoved | ScaleAdded | ScaleRemoved | ScaleChanged | ColumnAdded | ColumnRemoved
             | ColumnChanged | SelectableFieldAdded | SelectableFieldRemoved | Unclassified => Self::RefusesWrites,

@@ -1,6 +1,6 @@
 //! What differs at a place, as data. Folding compares it, and `wording` makes sentences of it.
 
-use crdsmith_model::{CelRule, ListType, MapType, Path};
+use crdsmith_model::{CelRule, Deprecation, ListType, MapType, Path};
 use serde_json::{Number, Value};
 
 /// The old and new values of a change. The place says which node they belong to.
@@ -13,6 +13,7 @@ pub enum Edit {
         ty: String,
         default: Option<Value>,
     },
+    Deprecated(Deprecation),
     Renamed {
         to: String,
         /// Whether the types say so. Otherwise it is a guess.
@@ -141,6 +142,8 @@ pub enum Holder {
 /// Something more that a reviewer needs to know of a change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Note {
+    /// Of a field that is gone.
+    WasDeprecated(Deprecation),
     SchemaChangedToo,
     NowRequired,
     /// Why OLD stored any value under the name of a field that NEW declares.

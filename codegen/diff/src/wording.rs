@@ -22,6 +22,7 @@ impl Edit {
                 (_, Some(default)) => format!("{subject} ({ty}) was added, defaulting to {}", literal(default)),
                 (_, None) => format!("{subject} ({ty}) was added"),
             },
+            Self::Deprecated(deprecation) => format!("{subject} is {}", deprecation.clause()),
             Self::Renamed { to, is_declared: true } => format!("{subject} was renamed to {}", code(to)),
             Self::Renamed { to, .. } => format!("{subject} was removed, and may have been renamed to {}", code(to)),
             Self::Moved { from, to } => {
@@ -126,6 +127,7 @@ fn plain(rule: Rule, subject: &str) -> String {
     let of_node = |predicate: &str| format!("{subject} {predicate}");
     match rule {
         Rule::FieldUndeclared => of_node("is no longer declared, but still stored"),
+        Rule::FieldUndeprecated => of_node("is no longer deprecated"),
         Rule::FieldMadeRequired => of_node("is now required"),
         Rule::FieldMadeOptional => of_node("is no longer required"),
         Rule::NullableAdded => of_node("may now be null"),
@@ -238,6 +240,7 @@ impl fmt::Display for Note {
         let kept = |cause: &str| format!("The old object {cause}, so it stored any value under this name.");
         f.write_str(&match self {
             Self::SchemaChangedToo => "Its schema changed too.".to_owned(),
+            Self::WasDeprecated(deprecation) => format!("It was {}.", deprecation.clause()),
             Self::NowRequired => "It is now required.".to_owned(),
             Self::WasMapEntry => "The old schema took any key here as an entry of a map.".to_owned(),
             Self::WasPreserved => kept("has `x-kubernetes-preserve-unknown-fields`"),

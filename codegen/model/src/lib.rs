@@ -18,4 +18,4 @@ pub use crd::*;
 pub use diagnostic::{Diagnostic, Level, Subject};
 pub use document::{Data, Document, Node};
 pub use error::{Error, Result};
-pub use origin::{Origin, RustOrigin};
+pub use origin::{Foreign, Origin, RustOrigin};

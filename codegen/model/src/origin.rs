@@ -28,6 +28,19 @@ pub struct RustOrigin {
     pub line: u32,
     /// The name of the field's own type, where that is a struct or an enum.
     pub type_name: Option<String>,
+    pub foreign: Option<Foreign>,
+}
+
+/// Says that a node comes from a type with only a `JsonSchema`, which takes no markers. The origin around it is the
+/// nearest field that does. Types have their names in schemars, such as `io.k8s.api.core.v1.PodSpec`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Foreign {
+    /// The type that declares the node, if that is such a type.
+    pub owner: Option<String>,
+    /// The node's own type, if that is one.
+    pub ty: Option<String>,
+    /// The keywords that markers set on the node from outside.
+    pub marked: Vec<&'static str>,
 }
 
 impl Origin {
@@ -81,6 +94,25 @@ impl RustOrigin {
     }
 }
 
+impl Foreign {
+    /// `PodSpec` for `io.k8s.api.core.v1.PodSpec`.
+    pub fn short(name: &str) -> &str {
+        name.rsplit('.').next().unwrap_or(name)
+    }
+}
+
+/// Follows the field that leads to the node.
+impl fmt::Display for Foreign {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.ty.as_deref().map(Self::short), self.owner.as_deref().map(Self::short)) {
+            (Some(ty), Some(owner)) => write!(f, ", {ty} in {owner}"),
+            (Some(ty), None) => write!(f, ", {ty}"),
+            (None, Some(owner)) => write!(f, ", in {owner}"),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
 impl PartialEq for Origin {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -93,7 +125,10 @@ impl fmt::Display for Origin {
             Self::Unknown => Ok(()),
             Self::File { name, line: 0 } => f.write_str(name),
             Self::File { name, line } => write!(f, "{name}:{line}"),
-            Self::Rust(rust) => write!(f, "{}:{} ({})", rust.file, rust.line, rust.item()),
+            Self::Rust(rust) => {
+                let foreign = rust.foreign.as_ref().map(Foreign::to_string).unwrap_or_default();
+                write!(f, "{}:{} ({}{foreign})", rust.file, rust.line, rust.item())
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The engine's public API. Each type wraps one of a lower crate, and so shows only what is promised to stay.
 
+mod assert;
 pub mod check;
 mod definition;
 pub mod diff;
@@ -7,6 +8,7 @@ mod error;
 pub mod review;
 pub mod validate;
 
+pub use assert::Manifest;
 pub use definition::Definition;
 pub use error::Error;
 

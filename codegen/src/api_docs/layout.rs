@@ -1,10 +1,10 @@
 //! Which page each type is on, and how pages link to it.
 
-use crdsmith_model::Definition;
-use foldhash::HashMap;
+use crdsmith_model::{Definition, Schema};
+use foldhash::{HashMap, HashSet};
 use heck::ToKebabCase;
 
-use crate::named_types::{Form, NamedTypes, Taken, TypeId, words};
+use crate::named_types::{Form, NamedTypes, Taken, TypeId, kubernetes, words};
 
 pub(super) const INDEX: &str = "README.md";
 const SHARED: &str = "shared-types";
@@ -32,14 +32,22 @@ pub(super) struct Page<'a> {
 impl<'a> Layout<'a> {
     pub fn of(definitions: &'a [Definition], shapes: &NamedTypes) -> Self {
         let mut files = Taken::reserving(DEVICES.into_iter().chain(["readme", SHARED]));
-        let mut pages: Vec<_> =
-            definitions.iter().map(|crd| Page::new(&files.claim(&file_stem(crd)), Some(crd))).collect();
+        let mut kinds = HashMap::<_, usize>::default();
+        definitions.iter().for_each(|crd| *kinds.entry(file_stem(&crd.spec.names.kind)).or_default() += 1);
+        let page = |crd: &'a Definition| {
+            let stem = file_stem(&crd.spec.names.kind);
+            let stem = if kinds[&stem] == 1 { stem } else { format!("{stem}-{}", file_stem(&crd.spec.group)) };
+            Page::new(&files.claim(&stem), Some(crd))
+        };
+        let mut pages: Vec<_> = definitions.iter().map(page).collect();
         pages.push(Page::new(SHARED, None));
         let by_crd: HashMap<_, _> = definitions.iter().map(std::ptr::from_ref).zip(0..).collect();
         let page_of = |api: usize| by_crd[&std::ptr::from_ref(shapes.apis[api].definition)];
 
         let mut homes = HashMap::default();
-        for (id, shape) in shapes.iter().filter(|(_, shape)| shape.form != Form::Enum) {
+        let mut shown = HashSet::default();
+        shapes.apis.iter().for_each(|api| find_shown(shapes[api.root].model, shapes, &mut shown));
+        for (id, shape) in shapes.iter().filter(|(id, shape)| shape.form != Form::Enum && shown.contains(id)) {
             let first = page_of(shape.places[0].api);
             let is_shared = shape.places.iter().any(|place| page_of(place.api) != first);
             let home = if is_shared { definitions.len() } else { first };
@@ -70,7 +78,20 @@ impl<'a> Page<'a> {
     }
 }
 
-fn file_stem(definition: &Definition) -> String {
-    let stem = words::snake(&definition.spec.names.kind).to_kebab_case();
+/// The types that get a section: all but Kubernetes' own, and those that only they lead to.
+fn find_shown(node: &Schema, shapes: &NamedTypes, shown: &mut HashSet<TypeId>) {
+    if kubernetes::link(node).is_some() {
+        return;
+    }
+    let node = match shapes.id(node) {
+        Some(id) if !shown.insert(id) => return,
+        Some(id) => shapes[id].model,
+        None => node,
+    };
+    node.children().for_each(|(_, child)| find_shown(child, shapes, shown));
+}
+
+fn file_stem(name: &str) -> String {
+    let stem = words::snake(name).to_kebab_case();
     if stem.is_empty() { "resource".to_owned() } else { stem }
 }

@@ -1,6 +1,7 @@
 //! An API reference in Markdown: an index, a page for each CRD, and one for the types that several share.
 
 mod constraints;
+mod example;
 mod history;
 mod layout;
 mod markdown;

@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use crdsmith_diff::sample::Sampler;
 use crdsmith_model::prose::list;
 use crdsmith_model::{Definition, Scope, Version, yaml};
 
 use super::layout::Page;
 use super::markdown::{block, paragraphs, span, text};
-use super::{Book, types};
+use super::{Book, example, types};
 
 /// Adds the versions for which no example was found to `without_example`.
 pub(super) fn write(book: &Book, page: &Page, crd: &Definition, without_example: &mut Vec<(String, String)>) -> String {
@@ -26,7 +25,7 @@ pub(super) fn write(book: &Book, page: &Page, crd: &Definition, without_example:
         let _ = write!(out, "\n## {}\n\n{}", root.name, facts(crd, api.version));
         out.push_str(&paragraphs(root.description.unwrap_or_default(), ""));
         if api.version.served {
-            match Sampler::new(crd, &api.version.name).and_then(|sampler| sampler.minimal()) {
+            match example::of(crd, api.version) {
                 Some(example) => out.extend(["\n### Example\n\n", &block("yaml", &yaml::write(&example))]),
                 None => without_example.push((crd.name().to_owned(), api.version.name.clone())),
             }

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::layout::Page;
 use super::markdown::{paragraphs, span, text};
 use super::{Book, constraints};
-use crate::named_types::{Field, Form, TypeId};
+use crate::named_types::{Field, Form, TypeId, kubernetes};
 
 /// How many of the fields that have a type its section names.
 const MOST_USERS: usize = 12;
@@ -44,6 +44,7 @@ pub(super) fn body(book: &Book, page: &Page, id: TypeId) -> String {
         let mut facts = vec![type_of(book, page, node)];
         facts.extend(required.contains(name).then(|| "required".to_owned()));
         facts.extend(book.history.since(Field { owner: id, name }).map(|release| format!("since {}", text(release))));
+        facts.extend(node.deprecation().map(|_| "**deprecated**".to_owned()));
         let _ = writeln!(out, "\n- **{}**: {}", span(name), facts.join(", "));
         out.push_str(&details(book, node));
     }
@@ -51,7 +52,8 @@ pub(super) fn body(book: &Book, page: &Page, id: TypeId) -> String {
 }
 
 fn type_of(book: &Book, page: &Page, node: &Schema) -> String {
-    if let Some(link) = book.shapes.id(node).and_then(|id| book.layout.link(&book.shapes, page, id)) {
+    let own = || book.shapes.id(node).and_then(|id| book.layout.link(&book.shapes, page, id));
+    if let Some(link) = kubernetes::link(node).or_else(own) {
         return link;
     }
     match (node.items.as_deref(), node.values()) {
@@ -67,7 +69,8 @@ fn details(book: &Book, field: &Schema) -> String {
     let (mut prose, mut sentences) = (String::new(), String::new());
     let mut nodes = vec![(field, String::new())];
     while let Some((node, subject)) = nodes.pop() {
-        let id = book.shapes.id(node).filter(|id| book.shapes[*id].form == Form::Struct);
+        let id =
+            book.shapes.id(node).filter(|id| book.shapes[*id].form == Form::Struct && kubernetes::link(node).is_none());
         let is_the_types = |description: &&str| id.is_some_and(|id| book.shapes[id].description == Some(description));
         prose.push_str(&paragraphs(
             node.description.as_deref().filter(|text| !is_the_types(text)).unwrap_or_default(),

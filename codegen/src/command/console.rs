@@ -53,6 +53,14 @@ impl Console {
         }
     }
 
+    /// Runs `work` with its results on stderr.
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let out = std::mem::replace(&mut self.out, BufWriter::new(Box::new(anstream::stderr())));
+        let result = work(self);
+        self.out = out;
+        result
+    }
+
     /// Whether results may hold styles.
     pub fn is_coloured(&self) -> bool {
         self.coloured

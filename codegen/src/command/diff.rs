@@ -1,5 +1,6 @@
 //! `crdsmith diff`.
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -30,6 +31,8 @@ Settings, all optional, in crdsmith.yaml:
     field-removed: risky    # the level that the gate gives a rule
   alpha:
     fail-on: never          # a softer threshold for alpha versions
+  deprecation:
+    remove-after: 2         # accept removing a field that two releases deprecated
   replay:
     unaffected: pass        # accept what affects none of --resources
   waivers:
@@ -54,7 +57,7 @@ pub struct Args {
 }
 
 // The flags that `crdsmith diff` and the `diff` task share. A doc comment would replace their help.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Options {
     /// The form of the report
     #[arg(long, default_value = "text", value_parser = one_of(Format::ALL, Format::as_str))]
@@ -77,6 +80,9 @@ pub struct Options {
     /// Where the search for the settings starts. Empty is the current folder.
     #[arg(skip)]
     folder: PathBuf,
+    /// For each CRD, the releases up to OLD, where the caller knows them.
+    #[arg(skip)]
+    pub(crate) releases: BTreeMap<String, Vec<String>>,
 }
 
 impl Args {
@@ -96,10 +102,17 @@ impl Options {
         self.config.get_or_insert_with(|| file.to_owned());
     }
 
+    /// For a report after the first, and whether it must stay off standard output, where a program expects one document.
+    pub fn for_further_report(self) -> (Self, bool) {
+        let is_aside = self.format != Format::Text;
+        (Self { format: Format::Text, resources: Vec::new(), ..self }, is_aside)
+    }
+
     /// Compares the sides, prints the report and applies the gate.
     pub fn run(self, old: Source, new: Source, console: &mut Console) -> Result<Outcome> {
-        let Self { format, fail_on, resources, namespace, config, verbose, folder } = self;
+        let Self { format, fail_on, resources, namespace, config, verbose, folder, releases } = self;
         let mut config = Config::load(config.as_deref(), &folder)?;
+        config.deprecation.releases_by_crd = releases;
         config.fail_on = fail_on.unwrap_or(config.fail_on);
         let review = Review { old, new, config, resources, namespace, keeps_documents: format == Format::Dyff };
 

@@ -200,8 +200,9 @@ impl Bridge<'_> {
     }
 
     fn note(&mut self, mut schema: Schema, item: &'static Item, role: Role) -> Schema {
-        if let Some(session) = Session::of(self.generator) {
-            session.attach(&mut schema, Note { owner: self.ty, item, role });
+        match Session::of(self.generator) {
+            Some(session) => session.attach(&mut schema, Note { owner: self.ty, item, role }),
+            None => super::ignored::warn(self.generator, self.ty, item),
         }
         schema
     }

@@ -1,47 +1,31 @@
-//! Makes a root type a `kube::Resource`.
+//! What `kube::CustomResourceExt` needs of the engine, in terms that name no version of kube.
 
-pub use ::kube::Resource as KubeResource;
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-pub use k8s_openapi::{ClusterResourceScope as Cluster, NamespaceResourceScope as Namespaced};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
-/// Another crate may turn the feature on, so a `metadata` of another type must still compile. The `for<'_>` makes
-/// its unmet bound an impl that never applies, where it would be an error.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __kube_resource {
-    ([$($parameters:tt)*] [$root:ty] [$($bounds:tt)*] $scope:ident $metadata:ty) => {
-        #[automatically_derived]
-        impl $($parameters)* $crate::__private::KubeResource for $root
-        where
-            $($bounds)*
-            for<'any> $metadata: ::core::borrow::BorrowMut<$crate::__private::ObjectMeta>,
-        {
-            type DynamicType = ();
-            type Scope = $crate::__private::$scope;
+use serde::de::DeserializeOwned;
 
-            fn group(_: &()) -> ::std::borrow::Cow<'_, str> {
-                ::std::borrow::Cow::Borrowed(<Self as $crate::Crd>::GROUP)
-            }
+use super::Crd;
 
-            fn version(_: &()) -> ::std::borrow::Cow<'_, str> {
-                ::std::borrow::Cow::Borrowed(<Self as $crate::Crd>::VERSION)
-            }
+#[derive(Clone, Copy)]
+pub struct Names {
+    pub crd: &'static str,
+    pub short: &'static [&'static str],
+}
 
-            fn kind(_: &()) -> ::std::borrow::Cow<'_, str> {
-                ::std::borrow::Cow::Borrowed(<Self as $crate::Crd>::KIND)
-            }
+/// Panics where [`Crd::definition`] fails, since kube's trait cannot return an error.
+pub fn crd<T: Crd, Typed: DeserializeOwned>() -> Typed {
+    let definition = T::definition().unwrap_or_else(|error| panic!("{error}"));
+    serde_json::from_value(definition.to_json())
+        .unwrap_or_else(|error| panic!("k8s-openapi cannot hold the CRD {}: {error}", definition.name()))
+}
 
-            fn plural(_: &()) -> ::std::borrow::Cow<'_, str> {
-                ::std::borrow::Cow::Borrowed(<Self as $crate::Crd>::PLURAL)
-            }
-
-            fn meta(&self) -> &$crate::__private::ObjectMeta {
-                ::core::borrow::Borrow::<$crate::__private::ObjectMeta>::borrow(&self.metadata)
-            }
-
-            fn meta_mut(&mut self) -> &mut $crate::__private::ObjectMeta {
-                ::core::borrow::BorrowMut::<$crate::__private::ObjectMeta>::borrow_mut(&mut self.metadata)
-            }
-        }
-    };
+/// kube wants them to live for ever, and a marker may compute them, so each type's are made once and kept.
+pub fn names<T: Crd>() -> Names {
+    static KEPT: Mutex<BTreeMap<&str, Names>> = Mutex::new(BTreeMap::new());
+    let keep = |text: String| &*text.leak();
+    *KEPT.lock().unwrap_or_else(PoisonError::into_inner).entry(std::any::type_name::<T>()).or_insert_with(|| Names {
+        crd: keep(format!("{}.{}", T::PLURAL, T::GROUP)),
+        short: crate::generate::Root::of::<T>().short_names().into_iter().map(keep).collect::<Vec<_>>().leak(),
+    })
 }

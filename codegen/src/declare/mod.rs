@@ -2,14 +2,19 @@
 
 #[allow(missing_docs, reason = "public only for expansions")]
 mod bridge;
-#[cfg(feature = "kube")]
+mod ignored;
+#[cfg(feature = "engine")]
+#[allow(missing_docs, reason = "public only for expansions")]
 mod kube;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "public only for expansions")]
+pub mod probe;
 mod session;
 #[allow(missing_docs, reason = "public only for expansions")]
 mod table;
 mod type_meta;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 pub use type_meta::TypeMeta;
 #[cfg(feature = "engine")]
@@ -56,8 +61,10 @@ pub trait Crd {
     #[doc(hidden)]
     const __TYPE: &'static table::Type;
 
-    /// Today's CRD for this one version: everything that has no `until`. A [`Project`](crate::Project) gives
-    /// earlier releases, several versions in one CRD, and the warnings.
+    /// A CRD made of this type alone, for a test or a snapshot: everything that has no `until`, with every feature on.
+    ///
+    /// **To install a CRD, call [`Project::definition`](crate::Project::definition).** This one lacks the versions
+    /// that other root types declare, so applying it to a cluster would take them away.
     ///
     /// # Errors
     ///
@@ -85,23 +92,68 @@ pub trait Crd {
     }
 }
 
+/// For `#[serde(deserialize_with)]` on an `Option<Option<T>>`: reads a null as `Some(None)`, apart from an absent field.
+///
+/// The difference matters where a field is `nullable` and has a `default`, which the server fills in if it is absent.
+///
+/// ```
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct Spec {
+///     #[serde(default, deserialize_with = "crdsmith::keep_null", skip_serializing_if = "Option::is_none")]
+///     limit: Option<Option<i32>>,
+/// }
+///
+/// for json in ["{}", r#"{"limit":null}"#, r#"{"limit":3}"#] {
+///     assert_eq!(serde_json::to_string(&serde_json::from_str::<Spec>(json)?)?, json);
+/// }
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of `T`.
+pub fn keep_null<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 /// What expansions call. Nothing here is kept between versions.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "kube")]
+    pub use ::kube;
     pub use schemars::{JsonSchema, Schema, SchemaGenerator};
     pub use serde_json::to_value;
     pub use serde_json::value::Serializer as ValueSerializer;
 
-    pub use super::bridge::{Anything, HasSchema, Name, describe, id};
+    #[cfg(not(feature = "engine"))]
+    pub use crate::__discard as if_engine;
+    #[cfg(not(feature = "kube"))]
+    pub use crate::__discard as if_kube;
+    #[cfg(feature = "engine")]
+    pub use crate::__keep as if_engine;
     #[cfg(feature = "kube")]
-    pub use super::kube::*;
+    pub use crate::__keep as if_kube;
+
+    pub use super::bridge::{Anything, HasSchema, Name, describe, id};
+    pub use super::probe;
     pub use super::table::*;
+
+    #[cfg(feature = "engine")]
+    pub mod kube_ext {
+        pub use crate::declare::kube::*;
+    }
 }
 
-/// An expansion cannot see this crate's features, so it always calls this.
-#[cfg(not(feature = "kube"))]
+// An expansion cannot see this crate's features, so it puts what depends on one inside `if_engine!` or `if_kube!`.
+
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __kube_resource {
-    ($($ignored:tt)*) => {};
+macro_rules! __keep {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __discard {
+    ($($items:tt)*) => {};
 }

@@ -2,6 +2,8 @@
 //!
 //! `JsonSchema::json_schema` is handed only the generator, so the session travels as one of its transforms.
 
+use std::collections::BTreeMap;
+
 use schemars::transform::Transform;
 use schemars::{Schema, SchemaGenerator};
 
@@ -34,6 +36,8 @@ pub(crate) enum Role {
 pub(crate) struct Timeline {
     pub releases: Vec<String>,
     pub current: Option<usize>,
+    /// The features that the project names, and whether each is on. Without a project, all are.
+    pub features: BTreeMap<String, bool>,
 }
 
 impl Session {
@@ -60,12 +64,13 @@ impl Timeline {
         self.releases.iter().position(|known| known == release)
     }
 
-    /// Whether the `since` and `until` among `markers` take in the current release.
+    /// Whether the `since`, `until` and `feature` among `markers` take in the current release and channel.
     pub fn includes(&self, markers: &[Marker]) -> bool {
         markers.iter().all(|marker| match (marker, self.current) {
             (Marker::Since(first), Some(current)) => self.position(first).is_none_or(|first| first <= current),
             (Marker::Until(last), Some(current)) => self.position(last).is_none_or(|last| current <= last),
             (Marker::Until(_), None) => false,
+            (Marker::Feature(name, is_on), _) => self.features.get(*name).is_none_or(|on| *on) == *is_on,
             _ => true,
         })
     }

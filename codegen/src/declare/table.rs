@@ -63,6 +63,8 @@ pub struct Field {
     pub is_always_written: bool,
     /// How many `Option`s the type is spelt with.
     pub options: usize,
+    /// What serde fills in, where a marker has the server fill in a value too.
+    pub rival_default: Option<fn() -> Option<Value>>,
 }
 
 /// What serde does when a field is absent.
@@ -83,6 +85,8 @@ pub enum Marker {
     IntOrString,
     Rule(Json),
     Immutable,
+    /// Immutable, and what holds it cannot be removed.
+    Permanent,
     Choice(Choice, Json),
     MaxDepth(u8),
     MaxDescriptionLength(Json),
@@ -93,7 +97,12 @@ pub enum Marker {
     Name(&'static str),
     Since(&'static str),
     Until(&'static str),
-    /// Its own `Since` and `Until` say when the rest apply.
+    /// Whether the feature has to be on or off.
+    Feature(&'static str, bool),
+    Omit,
+    /// The release, and the replacement.
+    Deprecated(&'static str, Option<&'static str>),
+    /// Its own `Since`, `Until` and `Feature` say when the rest apply.
     When(&'static [Marker]),
     /// A piece of the CRD outside its schema.
     Setting(Part, Json),

@@ -1,7 +1,7 @@
 //! Puts the root types of one kind together as the versions of one CRD.
 
 use crdsmith_model::prose::{code, list, literal};
-use crdsmith_model::{Definition, Error, Node, Result, Version};
+use crdsmith_model::{Definition, Diagnostic, Error, Node, Result, Version};
 use serde_json::{Value, json};
 
 use super::releases::Names;
@@ -10,7 +10,12 @@ use crate::declare::__private::{Marker, Part};
 use crate::declare::Timeline;
 
 /// `roots` have one group and kind.
-pub(super) fn definition(roots: &[Root], timeline: &Timeline, names: Names) -> Result<Definition> {
+pub(super) fn definition(
+    roots: &[Root],
+    timeline: &Timeline,
+    names: Names,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Definition> {
     let mut errors = Vec::new();
     let mut crd = json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"});
     let mut versions = Vec::new();
@@ -22,7 +27,7 @@ pub(super) fn definition(roots: &[Root], timeline: &Timeline, names: Names) -> R
             }
             Err(error) => errors.push(error.at(&root.origin())),
         }
-        match (root.schema(timeline, names), versions.last_mut()) {
+        match (root.schema(timeline, names, warnings), versions.last_mut()) {
             (Ok(schema), Some(version)) => {
                 for column in version.columns.iter_mut().filter(|column| column.ty.is_empty()) {
                     column.ty = column.fitting_type(&schema).to_owned();
@@ -46,7 +51,7 @@ pub(super) fn definition(roots: &[Root], timeline: &Timeline, names: Names) -> R
 }
 
 /// What a root type says of the whole CRD, and of its own version.
-fn settings(root: &Root, timeline: &Timeline, versions: usize) -> Result<(Value, Value)> {
+pub(super) fn settings(root: &Root, timeline: &Timeline, versions: usize) -> Result<(Value, Value)> {
     let mut metadata = json!({"name": format!("{}.{}", root.plural, root.group)});
     let mut spec =
         json!({"group": root.group, "scope": root.scope, "names": {"kind": root.kind, "plural": root.plural}});

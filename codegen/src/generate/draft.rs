@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::structural::{Dialect, says_nothing};
 use crate::declare::__private::Type;
-use crate::declare::{Session, Timeline, describe_root};
+use crate::declare::{Note, Session, Timeline, describe_root};
 
 pub(super) struct Draft {
     pub root: Value,
@@ -31,6 +31,14 @@ impl Draft {
             }
         }
         written
+    }
+
+    /// The Rust items that a node came from, innermost first.
+    pub fn notes(&self, node: &Value) -> Vec<&Note> {
+        let keys = node.as_object().into_iter().flat_map(Map::keys);
+        let mut indices: Vec<usize> = keys.filter_map(|key| key.strip_prefix(Session::NOTE)?.parse().ok()).collect();
+        indices.sort_unstable();
+        indices.into_iter().filter_map(|index| self.session.notes.get(index)).collect()
     }
 
     fn run(ty: &'static Type, session: Session, contract: Contract) -> Self {

@@ -4,6 +4,7 @@
 //! types of one kind are put together (`assemble`) and checked as the server would.
 
 mod assemble;
+mod channels;
 pub(crate) mod description;
 mod draft;
 mod lost;
@@ -11,8 +12,11 @@ mod project;
 mod releases;
 mod root;
 mod structural;
+mod traps;
 mod unmeetable;
 
+#[cfg(feature = "tasks")]
+pub(crate) use channels::STANDARD;
 pub use project::{Generated, Project, Warning};
 pub(crate) use root::Root;
 #[cfg(feature = "tasks")]

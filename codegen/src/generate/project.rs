@@ -7,6 +7,7 @@ use crdsmith_model::prose::code;
 use crdsmith_model::{Definition, Diagnostic, Error, Result};
 use serde::Serialize;
 
+use super::channels::{self, Channels, Promotion, STANDARD};
 use super::releases::{self, Names};
 use super::root::Root;
 use super::{assemble, lost, unmeetable};
@@ -34,6 +35,9 @@ use crate::declare::{Crd, Timeline};
 pub struct Project {
     name: String,
     releases: Vec<String>,
+    channels: Channels,
+    /// The one that is generated.
+    channel: String,
     roots: Vec<Root>,
     /// What could not be read as a CRD is reported when generating.
     external: Vec<Result<Definition, String>>,
@@ -56,13 +60,69 @@ pub struct Warning(String);
 impl Project {
     /// A project with no CRDs and no releases. Its name is that of its folder of generated files.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), releases: Vec::new(), roots: Vec::new(), external: Vec::new() }
+        Self {
+            name: name.into(),
+            releases: Vec::new(),
+            channels: Channels::default(),
+            channel: STANDARD.to_owned(),
+            roots: Vec::new(),
+            external: Vec::new(),
+        }
     }
 
     /// Adds releases, oldest first. These are the names that `since` and `until` may use.
     #[must_use]
     pub fn releases(mut self, releases: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.releases.extend(releases.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds a channel: a variant of each release in which these features are on. Every project has the channel
+    /// `standard`, in which none is until it is [promoted](Self::promote).
+    ///
+    /// ```
+    /// use crdsmith::{Crd, Project};
+    /// use serde::{Deserialize, Serialize};
+    ///
+    /// #[derive(Crd, Serialize, Deserialize)]
+    /// #[crd(group = "example.com", version = "v1")]
+    /// struct Route {
+    ///     #[crd(feature = "retry")]
+    ///     #[serde(skip_serializing_if = "Option::is_none")]
+    ///     attempts: Option<u8>,
+    /// }
+    ///
+    /// let standard = Project::new("routes").releases(["v1", "v2"]).crd::<Route>();
+    /// let standard = standard.channel("experimental", ["retry"]).promote("retry", "standard", "v2");
+    /// let experimental = standard.clone().in_channel("experimental");
+    /// let retries = |project: &Project, release| {
+    ///     project.generate(release).unwrap().definitions[0].to_yaml().contains("attempts")
+    /// };
+    /// assert!(retries(&experimental, "v1") && !retries(&standard, "v1") && retries(&standard, "v2"));
+    /// ```
+    #[must_use]
+    pub fn channel(mut self, name: impl Into<String>, features: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.channels.listed.push((name.into(), features.into_iter().map(Into::into).collect()));
+        self
+    }
+
+    /// Turns a feature on in a channel, from this release on. What `standard` has, every channel has.
+    #[must_use]
+    pub fn promote(
+        mut self,
+        feature: impl Into<String>,
+        channel: impl Into<String>,
+        release: impl Into<String>,
+    ) -> Self {
+        let promotion = Promotion { feature: feature.into(), channel: channel.into(), release: release.into() };
+        self.channels.promotions.push(promotion);
+        self
+    }
+
+    /// The project that generates this channel instead of `standard`. The tasks cover every channel without it.
+    #[must_use]
+    pub fn in_channel(mut self, name: impl Into<String>) -> Self {
+        self.channel = name.into();
         self
     }
 
@@ -88,6 +148,23 @@ impl Project {
     /// Its releases, oldest first.
     pub fn release_names(&self) -> &[String] {
         &self.releases
+    }
+
+    /// The project once for each channel, `standard` first.
+    #[cfg(feature = "tasks")]
+    pub(crate) fn each_channel(&self) -> Vec<Self> {
+        [STANDARD].into_iter().chain(self.channels.names()).map(|name| self.clone().in_channel(name)).collect()
+    }
+
+    /// That of its folder: its own name, with that of a channel other than `standard`.
+    #[cfg(feature = "tasks")]
+    pub(crate) fn folder_name(&self) -> String {
+        self.wider_channel().map_or_else(|| self.name.clone(), |channel| format!("{}-{channel}", self.name))
+    }
+
+    /// The channel that it generates, unless that is `standard`.
+    pub(crate) fn wider_channel(&self) -> Option<&str> {
+        Some(self.channel.as_str()).filter(|channel| *channel != STANDARD)
     }
 
     /// Whether the CRD of this name was made elsewhere, and so cannot tell releases apart.
@@ -117,18 +194,61 @@ impl Project {
         self.generate_at(self.releases.len().checked_sub(1)).map_err(crate::Error)
     }
 
+    /// The CRD to install for a root type: that of the last release, with every version of its kind.
+    ///
+    /// # Errors
+    ///
+    /// As for [`generate`](Self::generate), or if that release lacks the type's kind or its version.
+    pub fn definition<T: Crd>(&self) -> Result<crate::Definition, crate::Error> {
+        let is_wanted = |definition: &crate::Definition| {
+            let crd = &definition.0;
+            crd.spec.group == T::GROUP && crd.spec.names.kind == T::KIND && crd.version(T::VERSION).is_some()
+        };
+        self.generate_latest()?.definitions.into_iter().find(is_wanted).ok_or_else(|| {
+            let cause = format!("{} has no {} of version {}", code(&self.name), code(T::KIND), code(T::VERSION));
+            crate::Error(
+                Error::new(cause).remedy("register it with `.crd::<…>()`, and see to its `until` and `feature`"),
+            )
+        })
+    }
+
     fn generate_at(&self, current: Option<usize>) -> Result<Generated> {
-        let timeline = Timeline { releases: self.releases.clone(), current };
-        let mut errors = self.repeated_releases();
+        Error::all(self.channels.check(&self.channel, &self.releases)).map_err(Error::distinct)?;
+        let (definitions, mut warnings) = self.generate_channel(&self.channel, current)?;
+        if let Some(channel) = self.wider_channel() {
+            warnings.extend(channels::breaks(&self.generate_channel(STANDARD, current)?.0, &definitions, channel));
+        }
+        let mut seen = BTreeSet::new();
+        let warnings = warnings.iter().map(Diagnostic::to_string).filter(|text| seen.insert(text.clone()));
+        let definitions = definitions.into_iter().map(crate::Definition::new).collect();
+        Ok(Generated { definitions, warnings: warnings.map(Warning).collect() })
+    }
+
+    fn generate_channel(&self, channel: &str, current: Option<usize>) -> Result<(Vec<Definition>, Vec<Diagnostic>)> {
+        let released = &self.releases[..current.map_or(0, |current| current + 1)];
+        let features = self.channels.features(channel, released);
+        let timeline = Timeline { releases: self.releases.clone(), current, features };
+        self.build(&timeline).map_err(|error| {
+            let faults_with = |feature: &str| {
+                let mut timeline = timeline.clone();
+                timeline.features.insert(feature.to_owned(), true);
+                self.build(&timeline).err().map(|error| error.faults().to_vec()).unwrap_or_default()
+            };
+            Error::all(channels::blame_features(&error, &timeline.features, faults_with)).err().unwrap_or(error)
+        })
+    }
+
+    fn build(&self, timeline: &Timeline) -> Result<(Vec<Definition>, Vec<Diagnostic>)> {
+        let (mut errors, mut warnings) = (self.repeated_releases(), Vec::new());
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         for root in &self.roots {
             if timeline.includes(root.ty.item.markers) {
                 kinds.entry((root.group, root.kind)).or_default().push(*root);
             } else {
-                errors.extend(releases::check(root.ty, &timeline, Names::Listed));
+                errors.extend(releases::check(root.ty, timeline, Names::Listed));
             }
         }
-        let own = kinds.values().map(|roots| assemble::definition(roots, &timeline, Names::Listed));
+        let own = kinds.values().map(|roots| assemble::definition(roots, timeline, Names::Listed, &mut warnings));
         let external = self.external.iter().map(|crd| {
             crd.clone().map_err(|cause| Error::new(format!("an external CRD of {}: {cause}", code(&self.name))))
         });
@@ -137,7 +257,6 @@ impl Project {
         definitions.sort_by(|a, b| a.name().cmp(b.name()));
         errors.extend(repeated_names(&definitions));
 
-        let mut warnings = Vec::new();
         for definition in &definitions {
             match check(definition) {
                 Ok(found) => warnings.extend(
@@ -146,9 +265,7 @@ impl Project {
                 Err(error) => errors.push(error),
             }
         }
-        let warnings = warnings.iter().map(|warning| Warning(warning.to_string())).collect();
-        let definitions = definitions.into_iter().map(crate::Definition::new).collect();
-        Error::all(errors).map_err(Error::distinct).map(|()| Generated { definitions, warnings })
+        Error::all(errors).map_err(Error::distinct).map(|()| (definitions, warnings))
     }
 
     fn repeated_releases(&self) -> Vec<Error> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crdsmith_model::{Definition, Error, Origin, Result, RustOrigin, Schema};
+use crdsmith_model::{Definition, Diagnostic, Error, Origin, Result, RustOrigin, Schema};
 
 use super::draft::Draft;
 use super::releases::Names;
 use super::structural::{self, Dialect};
-use super::{assemble, project, releases};
+use super::{assemble, project, releases, traps};
 use crate::declare::__private::{Marker, Type};
 use crate::declare::{Crd, Note, Role, Timeline};
 
@@ -35,21 +35,30 @@ impl Root {
     }
 
     pub fn definition(self) -> Result<Definition> {
-        let definition =
-            assemble::definition(&[self], &Timeline::default(), Names::Unknown).map_err(Error::distinct)?;
+        let definition = assemble::definition(&[self], &Timeline::default(), Names::Unknown, &mut Vec::new())
+            .map_err(Error::distinct)?;
         project::check(&definition).map(|_warnings| definition)
+    }
+
+    /// Today's, without generating a schema.
+    pub fn short_names(&self) -> Vec<String> {
+        let (mut crd, _) = assemble::settings(self, &Timeline::default(), 1).unwrap_or_default();
+        crd.pointer_mut("/spec/names/shortNames")
+            .and_then(|names| serde_json::from_value(names.take()).ok())
+            .unwrap_or_default()
     }
 
     pub(super) fn origin(&self) -> Origin {
         origin(&Note { owner: self.ty, item: &self.ty.item, role: Role::Type }, None)
     }
 
-    pub(super) fn schema(&self, timeline: &Timeline, names: Names) -> Result<Schema> {
+    pub(super) fn schema(&self, timeline: &Timeline, names: Names, warnings: &mut Vec<Diagnostic>) -> Result<Schema> {
         let is_kube =
             timeline.active(self.ty.item.markers).iter().any(|marker| matches!(marker, Marker::KubeCompatible));
         let dialect = if is_kube { Dialect::KubeDerive } else { Dialect::ControllerGen };
         let draft = Draft::of(self.ty, timeline, dialect);
         let types = draft.session.notes.iter().filter(|note| note.role == Role::Type);
+        warnings.extend(types.clone().flat_map(|note| traps::warnings(note.owner, timeline)));
         let mut errors: Vec<_> = types.flat_map(|note| releases::check(note.owner, timeline, names)).collect();
         let schema = structural::schema(&draft, dialect).map_err(|error| errors.push(error)).unwrap_or_default();
         Error::all(errors).map(|()| schema)
@@ -64,5 +73,6 @@ pub(super) fn origin(note: &Note, type_name: Option<&str>) -> Origin {
         file: note.owner.file.replace('\\', "/"),
         line: note.item.line,
         type_name: type_name.map(str::to_owned),
+        foreign: None,
     }))
 }

@@ -5,6 +5,7 @@
 
 mod find;
 mod keywords;
+pub(crate) mod kubernetes;
 mod names;
 pub mod words;
 

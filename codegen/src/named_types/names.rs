@@ -81,6 +81,7 @@ pub(super) fn choose(shapes: &NamedTypes, taken: &mut Taken) -> Vec<String> {
     let mut order: Vec<_> = shapes.iter().collect();
     order.sort_by_key(|(_, shape)| shape.form != Form::Root);
     let mut names = vec![String::new(); stems.len()];
+    let mut groups = HashMap::<String, &str>::default();
     for (id, shape) in order {
         let (wishes, suffix) = (&wishes[id.0], suffixes[id.0].as_str());
         let users = shape.users().len();
@@ -90,7 +91,16 @@ pub(super) fn choose(shapes: &NamedTypes, taken: &mut Taken) -> Vec<String> {
         };
         let free = |wish: &String| [wish.clone(), format!("{wish}{suffix}")].into_iter().find(|name| !taken.has(name));
         let name = wishes.iter().filter(deserves).chain(wishes.iter().rev().take(1)).find_map(free);
-        names[id.0] = taken.claim(&name.unwrap_or_else(|| format!("{}{suffix}", wishes[wishes.len() - 1])));
+        // Namesakes in different groups are told apart by as much of the group as it takes.
+        let group = shapes.apis[shape.places[0].api].definition.spec.group.as_str();
+        let by_group = || {
+            let contested = wishes.iter().find(|wish| groups.get(*wish).is_some_and(|holder| *holder != group))?;
+            let starts = group.match_indices('.').map(|(dot, _)| &group[..dot]).chain([group]);
+            starts.map(|start| identifier(upper_camel(start) + contested)).find_map(|wish| free(&wish))
+        };
+        let name = name.or_else(by_group).unwrap_or_else(|| format!("{}{suffix}", wishes[wishes.len() - 1]));
+        names[id.0] = taken.claim(&name);
+        groups.insert(names[id.0].clone(), group);
     }
     names
 }
@@ -133,7 +143,9 @@ fn stem(shapes: &NamedTypes, shape: &NamedType, earlier: &[String]) -> String {
         return identifier(upper_camel(&shapes.apis[first.api].definition.spec.names.kind));
     };
     if let Some(name) = rust_name(shape.model) {
-        return identifier(upper_camel(name));
+        // What is only linked to must not take the name of a type that is shown.
+        let prefix = if super::kubernetes::link(shape.model).is_some() { "Kubernetes" } else { "" };
+        return identifier(prefix.to_owned() + &upper_camel(name));
     }
     if let Some(name) = part_of_root(shapes, shape) {
         return name;

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use crdsmith_model::prose::{code, printable};
 use crdsmith_model::{Definition, Error, Result, yaml};
 
+use super::helm::ChartValue;
 use super::release::Release;
 use super::render::{File, Form};
 use super::workspace::{Workspace, unknown};
@@ -32,6 +33,8 @@ pub struct Destination {
     form: Form,
     project: Option<String>,
     release: Option<String>,
+    channel: Option<String>,
+    values: helm::Values,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +54,8 @@ impl Destination {
             form: Form::V1,
             project: None,
             release: None,
+            channel: None,
+            values: helm::Values::new(),
         }
     }
 
@@ -64,6 +69,25 @@ impl Destination {
     /// `{{` is escaped, and `helm.sh/resource-policy: keep` makes `helm uninstall` leave the CRDs.
     pub fn helm_chart(chart: impl Into<PathBuf>) -> Self {
         Self { syntax: Syntax::HelmTemplate, ..Self::folder(chart) }
+    }
+
+    /// Lets those who install a [chart](Self::helm_chart) set every [`ChartValue`], under this key of its values:
+    /// `install`, `keep`, `labels`, `annotations` and `webhookNamespace`. Each may be left unset.
+    ///
+    /// ```
+    /// use crdsmith::tasks::{ChartValue, Destination};
+    ///
+    /// // `--set installCRDs=false`, `--set crds.keep=false`, …
+    /// let chart = Destination::helm_chart("charts/backups").values("crds").value(ChartValue::Install, "installCRDs");
+    /// ```
+    pub fn values(self, key: &str) -> Self {
+        ChartValue::ALL.into_iter().fold(self, |chart, (value, name)| chart.value(value, format!("{key}.{name}")))
+    }
+
+    /// Takes one setting from the chart's values, at a path such as `crds.enabled`.
+    pub fn value(mut self, value: ChartValue, path: impl Into<String>) -> Self {
+        self.values.insert(value, path.into());
+        self
     }
 
     /// Names the files, by default `{name}.yaml`. The pattern may have subfolders and use `{name}`, `{group}`,
@@ -91,6 +115,12 @@ impl Destination {
         self
     }
 
+    /// Takes this channel instead of `standard`, from each project that has it.
+    pub fn channel(mut self, name: impl Into<String>) -> Self {
+        self.channel = Some(name.into());
+        self
+    }
+
     /// Writes `apiextensions.k8s.io/v1beta1`, for Kubernetes before 1.16, and warns of what that loses.
     pub fn v1beta1(mut self) -> Self {
         self.form = Form::V1beta1;
@@ -102,7 +132,10 @@ impl Destination {
     }
 
     pub(super) fn releases<'w>(&self, workspace: &'w Workspace) -> Result<Vec<&'w Release<'w>>> {
-        let histories = workspace.select(self.project.as_deref())?;
+        let mut histories = workspace.select(self.project.as_deref())?;
+        if let Some(channel) = &self.channel {
+            histories = workspace.in_channel(&histories, channel)?;
+        }
         let Some(name) = &self.release else { return Ok(histories.iter().map(|history| history.latest()).collect()) };
         let found: Vec<_> = histories.iter().filter_map(|history| history.release(name)).collect();
         if found.is_empty() { Err(unknown(name, &histories)) } else { Ok(found) }
@@ -113,21 +146,25 @@ impl Destination {
         crds: impl Iterator<Item = (&'a Release<'a>, &'a Definition)>,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<File>> {
+        if self.syntax == Syntax::Manifest && !self.values.is_empty() {
+            let cause = format!("the destination {} has values, and is no chart", code(&self.folder.to_string_lossy()));
+            return Err(Error::new(cause).remedy("make it with `Destination::helm_chart`"));
+        }
         let mut documents = BTreeMap::<_, Vec<_>>::new();
         for (release, crd) in crds {
             let object = self.form.object(crd, warnings);
             documents.entry(self.name(release, crd)?).or_default().push(match self.syntax {
                 Syntax::Manifest => yaml::write(&object),
-                Syntax::HelmTemplate => helm::document(object),
+                Syntax::HelmTemplate => helm::template(object, &self.values)?,
             });
         }
         let header: String = self.header.lines().map(comment).collect();
         let file = |(name, documents): (String, Vec<String>)| {
-            let text = format!("{header}{}", documents.join("---\n"));
-            match self.syntax {
-                Syntax::Manifest => File { name, text },
-                Syntax::HelmTemplate => File { name: format!("templates/{name}"), text: helm::escape_actions(&text) },
-            }
+            let (name, header) = match self.syntax {
+                Syntax::Manifest => (name, header.clone()),
+                Syntax::HelmTemplate => (format!("templates/{name}"), helm::escape_actions(&header)),
+            };
+            File { name, text: header + &documents.join("---\n") }
         };
         Ok(documents.into_iter().map(file).collect())
     }
@@ -159,7 +196,7 @@ impl Destination {
                 "plural" => name += &names.plural,
                 "singular" => name += &names.singular_or_default(),
                 "kind" => name += &names.kind,
-                "project" => name += release.project.name(),
+                "project" => name += &release.project.folder_name(),
                 "release" => name += &release.name,
                 _ => {
                     return Err(Error::new(format!(

@@ -37,25 +37,54 @@ impl Args {
     pub fn run(self, workspace: &Workspace, console: &mut Console) -> Result<Outcome> {
         let Self { old, new, mut options } = self;
         options.search_config_from(workspace.root());
-        let (old, new) = match old.as_deref() {
-            Some(old) if new.is_some() || workspace.history(old).is_err() => {
-                named_sides(pair(workspace, old, new.as_deref().unwrap_or(CURRENT))?, console)?
+        if let Some(old) = old.as_deref().filter(|old| new.is_some() || workspace.history(old).is_err()) {
+            let new = new.as_deref().unwrap_or(CURRENT);
+            let releases = pair(workspace, old, new)?;
+            let (old, new) = named_sides(releases, new.ends_with(CURRENT), console)?;
+            if let Source::Crds { crds, .. } = &old {
+                options
+                    .releases
+                    .extend(workspace.history(&releases[0].project.folder_name())?.up_to(releases[0], crds));
             }
-            project => {
-                if let Some(file) = workspace.gate_config() {
-                    options.default_config(&file);
-                }
-                gate_sides(&workspace.select(project)?, console)?
+            return options.run(old, new, console);
+        }
+        if let Some(file) = workspace.gate_config() {
+            options.default_config(&file);
+        }
+        let histories = workspace.select(old.as_deref())?;
+        let channels =
+            histories.iter().filter(|_| old.is_none()).flat_map(|history| workspace.channels(history.project));
+        let channels: Vec<_> = channels.collect();
+        let mut outcome = gate(&histories, options.clone(), console)?;
+        // A report holds each CRD once, so every further channel gets one of its own.
+        for channel in channels {
+            let (options, is_aside) = options.clone().for_further_report();
+            let run = |console: &mut Console| {
+                console.print(&format!("\n{}:\n", channel.name()));
+                gate(&[channel], options, console)
+            };
+            if let Outcome::Findings = if is_aside { console.aside(run)? } else { run(console)? } {
+                outcome = Outcome::Findings;
             }
-        };
-        options.run(old, new, console)
+        }
+        Ok(outcome)
     }
+}
+
+fn gate(histories: &[&History], mut options: Options, console: &mut Console) -> Result<Outcome> {
+    let (old, new) = gate_sides(histories, &mut options, console)?;
+    options.run(old, new, console)
 }
 
 /// One of the names may settle the project for both.
 fn pair<'w>(workspace: &'w Workspace, old: &str, new: &str) -> Result<[&'w Release<'w>; 2]> {
     let (olds, news) = (workspace.candidates(old)?, workspace.candidates(new)?);
     let partner = |old: &Release| news.iter().copied().find(|new| new.project.name() == old.project.name());
+    // A bare NEW stays in the channel of OLD.
+    let partner = |old: &Release| match old.project.wider_channel() {
+        Some(_) if !new.contains('/') => workspace.history(&old.project.folder_name()).ok()?.release(new),
+        _ => partner(old),
+    };
     let pairs: Vec<_> = olds.into_iter().filter_map(|old| Some([old, partner(old)?])).collect();
     if pairs.is_empty() {
         return Err(Error::new(format!("{} and {} are releases of different projects", code(old), code(new)))
@@ -64,11 +93,15 @@ fn pair<'w>(workspace: &'w Workspace, old: &str, new: &str) -> Result<[&'w Relea
     only(pairs, old, |[old, _]| old.id())
 }
 
-fn named_sides(releases: [&Release; 2], console: &mut Console) -> Result<(Source, Source)> {
-    let loaded = parallel::try_map(&releases, |release| {
+/// With `new_is_today`, NEW is what the types say even if their last release is frozen.
+fn named_sides(releases: [&Release; 2], new_is_today: bool, console: &mut Console) -> Result<(Source, Source)> {
+    let loaded = parallel::try_map(releases.into_iter().zip([false, new_is_today]), |(release, is_today)| {
         let crds = release.contents()?.crds;
         let has_drifted = release.standing == Standing::Frozen && !drift::find(release, &crds)?.is_empty();
-        Ok((crds, has_drifted))
+        Ok((
+            if is_today && release.standing == Standing::Frozen { release.generate()?.crds } else { crds },
+            has_drifted,
+        ))
     })?;
     let mut loaded = loaded.into_iter();
     let [old, new] = releases.map(|release| {
@@ -80,14 +113,15 @@ fn named_sides(releases: [&Release; 2], console: &mut Console) -> Result<(Source
                 release.id()
             ));
         }
-        Source::Crds { name: release.name.clone(), crds }
+        let name = if release.project.wider_channel().is_some() { release.id() } else { release.name.clone() };
+        Source::Crds { name, crds }
     });
     Ok((old, new))
 }
 
 /// The baseline is what shipped, so it is read from its folder: types that lack a mark would hide a change.
 /// All projects go into one report, since a pipeline expects one document.
-fn gate_sides(histories: &[&History], console: &mut Console) -> Result<(Source, Source)> {
+fn gate_sides(histories: &[&History], options: &mut Options, console: &mut Console) -> Result<(Source, Source)> {
     let baselines: Vec<_> = histories.iter().filter_map(|history| history.last_frozen()).collect();
     for history in histories.iter().filter(|history| history.last_frozen().is_none()) {
         let name = history.name();
@@ -101,6 +135,8 @@ fn gate_sides(histories: &[&History], console: &mut Console) -> Result<(Source, 
         Load::Types(release) => Ok(release.generate()?.crds),
     })?;
     let new = old.split_off(baselines.len());
+    let frozen = histories.iter().filter_map(|history| Some((history, history.last_frozen()?)));
+    options.releases.extend(frozen.zip(&old).flat_map(|((history, release), crds)| history.up_to(release, crds)));
 
     let label = match &baselines[..] {
         [] => "no release".to_owned(),

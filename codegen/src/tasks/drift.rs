@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use crdsmith_diff::Place;
+use crdsmith_diff::{Place, Rule};
 use crdsmith_model::prose::{code, list, short_list};
 use crdsmith_model::{Definition, Error, Origin, Result};
 
@@ -26,6 +26,7 @@ enum Kind {
     Added,
     Removed,
     Changed,
+    Deprecated,
 }
 
 /// Wording is no drift. A file that holds the very bytes that would be written is not even parsed.
@@ -46,6 +47,7 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
         let mut seen = BTreeSet::new();
         for place in change.places.iter().filter(|place| seen.insert(place.origin.to_string())) {
             let kind = match (holds(&then, place), holds(&now, place)) {
+                _ if change.rule == Rule::FieldDeprecated => Kind::Deprecated,
                 (false, true) if !then.contains_key(place.object.as_str()) => Kind::Missing,
                 (false, true) => Kind::Added,
                 (true, false) => Kind::Removed,
@@ -54,7 +56,7 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
             let origin = if place.origin.is_known() { &place.origin } else { &place.old_origin };
             let summary = match kind {
                 Kind::Missing => format!("the file {} is missing", code(&format!("{}.yaml", place.object))),
-                Kind::Added | Kind::Removed | Kind::Changed => change.summary.clone(),
+                Kind::Added | Kind::Removed | Kind::Changed | Kind::Deprecated => change.summary.clone(),
             };
             drifts.push(Drift { origin: origin.clone(), summary, kind });
         }
@@ -96,6 +98,7 @@ impl Drift {
                 "keep it and mark it `#[crd(until = {last:?})]`, or, if it was renamed, \
                  `#[crd(when(until = {last:?}, name = \"OLD\"))]`"
             ),
+            Kind::Deprecated => format!("mark it `deprecated(since = {:?})`", after.unwrap_or("NEXT")),
             Kind::Changed => format!(
                 "put the new markers in `#[crd(when(since = {:?}, …))]` and the old ones in \
                  `#[crd(when(until = {last:?}, …))]`; a new variant takes `since`",
@@ -109,7 +112,7 @@ impl Drift {
                 format!("{} from the frozen release{plural} {ids}", self.summary),
                 "if it was deleted, restore it; if the CRD is new, ",
             ),
-            Kind::Added | Kind::Removed | Kind::Changed => {
+            Kind::Added | Kind::Removed | Kind::Changed | Kind::Deprecated => {
                 (format!("this alters the frozen release{plural} {ids}: {}", self.summary), "")
             }
         };

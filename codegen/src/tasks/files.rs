@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use crdsmith_model::{Definition, Error, Result, parallel};
 
 use super::drift::{self, Drift};
-use super::frozen;
 use super::release::{Contents, Release, Standing, crd_files};
 use super::render::{File, Form};
 use super::workspace::Workspace;
+use super::{frozen, unmarked};
 use crate::file_set::{Folder, Plan, Strangers};
 
 /// The name under which the files are recorded as ours.
@@ -17,8 +17,8 @@ const WRITER: &str = "gen-crds";
 
 pub(super) struct Request<'a> {
     pub workspace: &'a Workspace<'a>,
-    /// Leaves every other release, and the destinations, as they are.
-    pub only: Option<&'a Release<'a>>,
+    /// One release, in each of its channels. Leaves every other release, and the destinations, as they are.
+    pub only: Option<Vec<&'a Release<'a>>>,
     /// Takes the place of the release folders and of every destination.
     pub out: Option<&'a Path>,
     pub freezing: Freezing,
@@ -109,7 +109,7 @@ impl<'a> Request<'a> {
     fn releases(&self, copied: &BTreeSet<String>) -> Vec<&'a Release<'a>> {
         let is_needed = |release: &&Release| release.standing != Standing::Baseline || copied.contains(&release.id());
         let all = self.workspace.histories.iter().flat_map(|history| history.releases());
-        self.only.map_or_else(|| all.filter(is_needed).collect(), |release| vec![release])
+        self.only.clone().unwrap_or_else(|| all.filter(is_needed).collect())
     }
 
     fn build(&self, release: &'a Release<'a>) -> Result<Built<'a>> {
@@ -122,6 +122,11 @@ impl<'a> Request<'a> {
             Standing::Frozen if self.freezing != Freezing::Amend => {
                 // Nothing can be done about what has shipped.
                 built.warnings.clear();
+                if release.project.release_names().last() == Some(&release.name)
+                    && built.crds.iter().any(unmarked::occurs_in)
+                {
+                    built.warnings = unmarked::withheld(&release.id(), &built.crds, &release.generate()?.crds);
+                }
                 built.drift = Some(drift::find(&target, &built.crds)?);
             }
             Standing::Open | Standing::Frozen => {
@@ -177,12 +182,12 @@ impl<'a> Request<'a> {
 
     fn explain_drift(&self, built: &[Built]) -> Vec<Error> {
         let of_project = |built: &[Built]| {
-            let history = self.workspace.history(built.first()?.release.project.name()).ok()?;
+            let history = self.workspace.history(&built.first()?.release.project.folder_name()).ok()?;
             let drifts =
                 built.iter().flat_map(|built| built.drift.iter().flatten().map(|drift| (built.release, drift)));
             Some(drift::explain(history, drifts))
         };
-        let projects = built.chunk_by(|left, right| left.release.project.name() == right.release.project.name());
+        let projects = built.chunk_by(|left, right| std::ptr::eq(left.release.project, right.release.project));
         projects.filter_map(of_project).flatten().collect()
     }
 }

@@ -31,19 +31,29 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, workspace: &Workspace, console: &mut Console) -> Result<Outcome> {
         let (history, release) = self.choose(workspace)?;
-        if history.release(&release.name).is_some_and(|known| known.standing != Standing::Open) {
+        let mut chosen = vec![(history, release.clone())];
+        if release.standing != Standing::Baseline {
+            for channel in workspace.channels(history.project) {
+                chosen.extend(freezable(channel, &release.name)?.map(|release| (channel, release)));
+            }
+        }
+        let is_frozen =
+            |history: &History| history.release(&release.name).is_some_and(|known| known.standing != Standing::Open);
+        if is_frozen(history) {
             console.print(&format!("{} is frozen already, and stays as it is.\n", release.id()));
             return Ok(Outcome::Passed);
         }
+        chosen.retain(|(history, _)| !is_frozen(history));
         // A baseline is frozen as it is, whatever the types say.
         if release.standing == Standing::Open {
-            verify_frozen(history)?;
+            chosen.iter().try_for_each(|(history, _)| verify_frozen(history))?;
         }
+        let order = chosen.iter().map(|(history, _)| history.next_order).max().unwrap_or(1);
         let request = Request {
             workspace,
-            only: Some(&release),
+            only: Some(chosen.iter().map(|(_, release)| release).collect()),
             out: None,
-            freezing: Freezing::Freeze { order: history.next_order },
+            freezing: Freezing::Freeze { order },
             strangers: Strangers::Refuse,
             form: Form::V1,
         };
@@ -54,7 +64,7 @@ impl Args {
             Error::new("this file would be frozen with the release").at(&origin).remedy(steps::STRAY)
         }))?;
         steps::apply(&analysis.plans, console)?;
-        console.print(&format!("{} is frozen.\n", release.id()));
+        chosen.iter().for_each(|(_, release)| console.print(&format!("{} is frozen.\n", release.id())));
         if release.name == history.latest().name {
             console.note("before changing the types, add the next release to `releases([…])`");
         }

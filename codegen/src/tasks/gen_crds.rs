@@ -53,7 +53,7 @@ impl Args {
         }
         let request = Request {
             workspace,
-            only,
+            only: only.map(|release| workspace.with_channels(release)),
             out: self.out.as_deref(),
             freezing: if self.amend { Freezing::Amend } else { Freezing::Respect },
             strangers: if self.adopt { Strangers::Adopt } else { Strangers::Refuse },

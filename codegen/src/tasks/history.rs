@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Error, Result};
+use crdsmith_model::{Definition, Error, Result};
 
 use super::frozen;
 use super::release::{Release, Standing};
@@ -15,6 +15,7 @@ pub(super) const CURRENT: &str = "current";
 
 pub(super) struct History<'a> {
     pub project: &'a Project,
+    name: String,
     folder: PathBuf,
     /// Oldest first.
     earlier: Vec<Release<'a>>,
@@ -27,9 +28,9 @@ pub(super) struct History<'a> {
 
 impl<'a> History<'a> {
     pub fn read(project: &'a Project, folder: &Path) -> Result<Self> {
-        let listed = project.release_names();
-        listed.iter().map(String::as_str).chain([project.name()]).try_for_each(check_name)?;
-        let folder = folder.join(project.name());
+        let (listed, name) = (project.release_names(), project.folder_name());
+        listed.iter().chain([&name]).try_for_each(|name| check_name(name))?;
+        let (standard, folder) = (folder.join(project.name()), folder.join(&name));
         let mut folders = frozen::read(&folder)?;
         let next_order = folders.values().flatten().max().map_or(1, |order| order.saturating_add(1));
         let release =
@@ -41,16 +42,20 @@ impl<'a> History<'a> {
         };
         let mut claimed: Vec<_> = listed.iter().map(|name| claim(name)).collect();
         let latest = claimed.pop().unwrap_or_else(|| claim(CURRENT));
+        // A channel has no part in the releases that shipped before it existed. The last stands for today's types.
+        claimed.retain(|release| {
+            release.standing == Standing::Frozen || !frozen::is_frozen(&standard.join(&release.name))
+        });
 
         let (mut baselines, others): (Vec<_>, Vec<_>) = folders.into_iter().partition(|(_, order)| order.is_some());
         baselines.sort_by_key(|(_, order)| *order);
         let earlier = baselines.iter().map(|(name, _)| release(name, Standing::Baseline)).chain(claimed).collect();
         let other_folders = others.iter().map(|(name, _)| folder.join(name)).collect();
-        Ok(Self { project, folder, earlier, latest, next_order, other_folders })
+        Ok(Self { project, name, folder, earlier, latest, next_order, other_folders })
     }
 
     pub fn name(&self) -> &str {
-        self.project.name()
+        &self.name
     }
 
     /// Oldest first.
@@ -72,6 +77,13 @@ impl<'a> History<'a> {
 
     pub fn last_frozen(&self) -> Option<&Release<'a>> {
         self.releases().rfind(|release| release.standing != Standing::Open)
+    }
+
+    /// The name of each CRD of a release, with the releases up to that one.
+    pub fn up_to(&self, last: &Release, crds: &[Definition]) -> Vec<(String, Vec<String>)> {
+        let earlier = self.names().take_while(|name| *name != last.name);
+        let names: Vec<_> = earlier.chain([last.name.as_str()]).map(str::to_owned).collect();
+        crds.iter().map(|crd| (crd.name().to_owned(), names.clone())).collect()
     }
 
     /// A release that is not in this history yet.

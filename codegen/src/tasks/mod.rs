@@ -30,6 +30,7 @@ mod history;
 mod release;
 mod render;
 mod steps;
+mod unmarked;
 mod workspace;
 
 use std::ffi::OsString;
@@ -37,6 +38,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub use self::destination::Destination;
+pub use self::helm::ChartValue;
 use crate::Project;
 
 /// The command line of an xtask.
@@ -46,6 +48,7 @@ use crate::Project;
 pub struct Tasks {
     root: Option<PathBuf>,
     folder: PathBuf,
+    /// Each once for every channel, `standard` first.
     projects: Vec<Project>,
     destinations: Vec<Destination>,
     gate_config: Option<PathBuf>,
@@ -71,9 +74,9 @@ impl Tasks {
         self
     }
 
-    /// Adds a set of CRDs that is released together.
+    /// Adds a set of CRDs that is released together. Each further channel gets the folder `<project>-<channel>`.
     pub fn project(mut self, project: Project) -> Self {
-        self.projects.push(project);
+        self.projects.extend(project.each_channel());
         self
     }
 

@@ -7,7 +7,7 @@ use std::{fs, io};
 use crdsmith_model::{Definition, Error, Result};
 use crdsmith_review::source::{self, Source};
 
-use super::{corrections, frozen};
+use super::{corrections, frozen, unmarked};
 use crate::Project;
 use crate::command::Console;
 
@@ -38,12 +38,12 @@ pub(super) struct Contents {
 impl Release<'_> {
     /// `project/release`, which is also its folder's name below the tasks' folder.
     pub fn id(&self) -> String {
-        format!("{}/{}", self.project.name(), self.name)
+        format!("{}/{}", self.project.folder_name(), self.name)
     }
 
     /// The same release in another tree of release folders, where it need not be frozen.
     pub fn under(&self, root: &Path) -> Self {
-        let folder = root.join(self.project.name()).join(&self.name);
+        let folder = root.join(self.project.folder_name()).join(&self.name);
         let standing = match self.standing {
             _ if !frozen::is_frozen(&folder) => Standing::Open,
             Standing::Open | Standing::Frozen => Standing::Frozen,
@@ -69,6 +69,14 @@ impl Release<'_> {
             Standing::Baseline => self.read_folder(),
             Standing::Frozen => {
                 let mut contents = self.generate()?;
+                if contents.crds.iter().any(unmarked::occurs_in) {
+                    let shipped: Vec<_> = crd_files(&self.folder, &BTreeSet::new())?.into_values().flatten().collect();
+                    for crd in &mut contents.crds {
+                        if let Some(then) = shipped.iter().find(|then| then.name() == crd.name()) {
+                            unmarked::restore(crd, then);
+                        }
+                    }
+                }
                 // A CRD made elsewhere has no release marks, so only the folder knows what it was.
                 let is_external = |crd: &Definition| self.project.is_external(crd.name());
                 if contents.crds.iter().any(is_external) {

@@ -8,8 +8,10 @@ use crdsmith_model::prose::{closest, code, list};
 use crdsmith_model::{Error, Result};
 
 use super::history::History;
-use super::release::Release;
+use super::release::{Release, Standing};
 use super::{Destination, Tasks};
+use crate::Project;
+use crate::generate::STANDARD;
 
 pub(super) struct Workspace<'a> {
     root: PathBuf,
@@ -35,9 +37,9 @@ impl<'a> Workspace<'a> {
         workspace.folder = workspace.path(&tasks.folder);
         let mut names = BTreeSet::new();
         for project in &tasks.projects {
-            if !names.insert(project.name()) {
-                return Err(Error::new(format!("two projects are named {}", code(project.name())))
-                    .remedy("register all of a project's types in one `Project`"));
+            if !names.insert(project.folder_name()) {
+                return Err(Error::new(format!("two projects are named {}", code(&project.folder_name())))
+                    .remedy("register all of a project's types in one `Project`, and declare each channel once"));
             }
             workspace.histories.push(History::read(project, &workspace.folder)?);
         }
@@ -72,11 +74,38 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    /// One project, or all of them.
+    /// The other channels of a project. A channel that is named by itself has none.
+    pub fn channels(&self, project: &Project) -> Vec<&History<'a>> {
+        let is_wider =
+            |history: &&History| history.project.name() == project.name() && history.project.wider_channel().is_some();
+        self.histories.iter().filter(is_wider).filter(|_| project.wider_channel().is_none()).collect()
+    }
+
+    /// A release, and the same one in each other channel that generates it.
+    pub fn with_channels<'w>(&'w self, release: &'w Release<'a>) -> Vec<&'w Release<'a>> {
+        let others = self.channels(release.project).into_iter().filter_map(|history| history.release(&release.name));
+        [release].into_iter().chain(others.filter(|other| other.standing != Standing::Baseline)).collect()
+    }
+
+    /// This channel of each project that has it.
+    pub fn in_channel<'w>(&'w self, histories: &[&'w History<'a>], channel: &str) -> Result<Vec<&'w History<'a>>> {
+        if channel == STANDARD {
+            return Ok(histories.to_vec());
+        }
+        let channels = histories.iter().flat_map(|history| self.channels(history.project));
+        let found: Vec<_> = channels.filter(|history| history.project.wider_channel() == Some(channel)).collect();
+        if found.is_empty() {
+            return Err(Error::new(format!("there is no channel {}", code(channel)))
+                .remedy("declare it with `Project::channel`"));
+        }
+        Ok(found)
+    }
+
+    /// One project or channel, or the standard channel of every project.
     pub fn select(&self, project: Option<&str>) -> Result<Vec<&History<'a>>> {
         Ok(match project {
             Some(project) => vec![self.history(project)?],
-            None => self.histories.iter().collect(),
+            None => self.histories.iter().filter(|history| history.project.wider_channel().is_none()).collect(),
         })
     }
 

@@ -1,10 +1,15 @@
 //! From Rust types to CRDs.
 
+mod assertions;
+mod channels;
 mod errors;
 mod kube;
+mod kube_marker;
+mod lifecycle;
 mod releases;
 mod resources;
 mod shapes;
+mod traps;
 
 use crdsmith::Definition;
 use serde_json::Value;

@@ -72,3 +72,16 @@ fn a_destination_in_a_release_folder_is_refused() {
     repository.run("gen-crds", 0);
     assert_eq!(repository.read("crds/widgets.example.com.yaml"), repository.read(V2));
 }
+
+#[test]
+fn values_need_a_chart_and_a_plain_path() {
+    let mut repository = Repository::new("v1");
+    for (extras, phrase) in [("folder-values", "is no chart"), ("bad-values", "cannot name a value")] {
+        repository.extras = extras;
+        assert_says(&repository.run("gen-crds", 2), &[phrase]);
+    }
+    repository.extras = "values";
+    repository.run("gen-crds", 0);
+    let phrases = ["$.Values.installCRDs", "($.Values.crds).keep", r#"`{{ "{{" }} .Name }}`"#];
+    assert_says(&repository.read("chart/templates/crds/widgets.yaml"), &phrases);
+}

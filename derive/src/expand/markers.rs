@@ -16,9 +16,11 @@ pub fn list(markers: &[Marker], serde_default: Option<&TokenStream>) -> TokenStr
 fn variant(effect: &Effect, serde_default: Option<&TokenStream>) -> Option<TokenStream> {
     let list = |markers| list(markers, serde_default);
     let (name, arguments) = match effect {
-        Effect::With(_) | Effect::Identity(_) | Effect::Nothing => return None,
+        Effect::With(_) | Effect::Identity(_) | Effect::Kube(_) | Effect::Nothing => return None,
         Effect::IntOrString => return Some(quote!(IntOrString)),
         Effect::Immutable => return Some(quote!(Immutable)),
+        Effect::Permanent => return Some(quote!(Permanent)),
+        Effect::Omit => return Some(quote!(Omit)),
         Effect::Schemaless => return Some(quote!(Schemaless)),
         Effect::KubeCompatible => return Some(quote!(KubeCompatible)),
         Effect::Set(keyword, value) => (quote!(Set), vec![quote!(#keyword), json(value)]),
@@ -46,6 +48,11 @@ fn variant(effect: &Effect, serde_default: Option<&TokenStream>) -> Option<Token
         Effect::Name(name) => (quote!(Name), vec![name.to_str()]),
         Effect::Since(release) => (quote!(Since), vec![release.to_str()]),
         Effect::Until(release) => (quote!(Until), vec![release.to_str()]),
+        Effect::Feature(name, is_on) => (quote!(Feature), vec![name.to_str(), quote!(#is_on)]),
+        Effect::Deprecated(since, replacement) => {
+            let replacement = replacement.as_ref().map(Value::to_str).map_or(quote!(None), |name| quote!(Some(#name)));
+            (quote!(Deprecated), vec![since.to_str(), quote!(::core::option::Option::#replacement)])
+        }
         Effect::When(markers) => (quote!(When), vec![list(markers)]),
         Effect::Setting(part, piece) => {
             let part = match part {

@@ -1,10 +1,12 @@
 //! The impls. Each is a constant and a call, so that deriving adds next to no code to compile.
 
+mod kube;
 mod markers;
+mod rival_default;
 mod table;
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Generics};
 
@@ -18,14 +20,17 @@ pub fn derive(input: &Input) -> TokenStream {
     let (table, described) = table::of(input);
     let generics = generics::with_bounds(&input.original.generics, &described);
     let names = ["group", "version", "kind", "plural", "scope"].map(|name| identity(&input.markers, name));
-    impls(input.original, input.derive, &generics, &table, names)
+    let impls = impls(input.original, input.derive, &generics, &table, names);
+    let kube = (input.derive == Derive::Crd).then(|| kube::impls(input, &generics));
+    quote!(#impls #kube)
 }
 
 /// The errors, and impls that keep every user of the type from adding more.
 pub fn fallback(original: &DeriveInput, derive: Derive, errors: Errors) -> TokenStream {
     let errors = errors.into_tokens();
     let impls = impls(original, derive, &original.generics, &quote!(__crd::Type::UNKNOWN), [None; 5]);
-    quote!(#errors #impls)
+    let kube = (derive == Derive::Crd).then(|| kube::by_feature(original, &original.generics, None));
+    quote!(#errors #impls #kube)
 }
 
 fn impls(
@@ -85,11 +90,6 @@ fn resource(
         Some(Value::Text(scope)) => scope,
         _ => "Namespaced",
     };
-    let kube = metadata_type(original).map(|metadata| {
-        let scope = format_ident!("{scope}");
-        let predicates = bounds.into_iter().flat_map(|clause| &clause.predicates);
-        quote!(::crdsmith::__kube_resource! { [#parameters] [#ident #arguments] [#(#predicates,)*] #scope #metadata })
-    });
     quote! {
         #[automatically_derived]
         impl #parameters ::crdsmith::Crd for #ident #arguments #bounds {
@@ -100,15 +100,5 @@ fn resource(
             const __SCOPE: &'static str = #scope;
             const __TYPE: &'static __crd::Type = &#table;
         }
-
-        #kube
     }
-}
-
-fn metadata_type(original: &DeriveInput) -> Option<&syn::Type> {
-    let syn::Data::Struct(data) = &original.data else { return None };
-    data.fields
-        .iter()
-        .find(|field| field.ident.as_ref().is_some_and(|ident| ident == "metadata"))
-        .map(|field| &field.ty)
 }

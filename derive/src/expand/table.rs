@@ -114,6 +114,7 @@ impl Table<'_> {
         };
         let is_always_written = !serde.skip_serializing() && serde.skip_serializing_if().is_none();
         let options = std::iter::successors(option_content(&original.ty), |ty| option_content(ty)).count();
+        let rival_default = super::rival_default::of(self.input, field);
         quote!(__crd::Field {
             item: #item,
             name: ::core::option::Option::#name,
@@ -121,6 +122,7 @@ impl Table<'_> {
             reading: __crd::Reading::#reading,
             is_always_written: #is_always_written,
             options: #options,
+            rival_default: #rival_default,
         })
     }
 

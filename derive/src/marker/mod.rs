@@ -1,5 +1,6 @@
 //! One argument of `#[crd(...)]`, parsed. Whether it may stand where it does is for `valid` to say.
 
+pub mod kube;
 mod options;
 mod resource;
 mod schema;
@@ -25,6 +26,8 @@ pub enum Effect {
     Rule(Value),
     IntOrString,
     Immutable,
+    /// `immutable(keep_parents)`.
+    Permanent,
     Choice(Choice, Value),
     MaxDepth(u8),
     MaxDescriptionLength(Value),
@@ -40,11 +43,17 @@ pub enum Effect {
     Since(Value),
     Until(Value),
     When(Vec<Marker>),
+    /// Whether the feature has to be on or off.
+    Feature(Value, bool),
+    Omit,
+    /// The release, and the replacement.
+    Deprecated(Value, Option<Value>),
     /// The group, version, kind, plural or scope, which become constants of the root type.
     Identity(Value),
     /// A piece of the CRD outside its schema.
     Setting(Part, Value),
     KubeCompatible,
+    Kube(Box<kube::Crates>),
     /// A flag that is set to `false`, or a marker whose value has been reported.
     Nothing,
 }

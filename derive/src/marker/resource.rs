@@ -75,6 +75,7 @@ pub fn parse(arg: &Arg, errors: &mut Errors) -> syn::Result<Option<Effect>> {
             Effect::Setting(Part::Spec, Takes::Word(&["None"]).read(arg)?.under("strategy").under("conversion"))
         }
         "conversion_webhook" => Effect::Setting(Part::Spec, webhook(arg, errors)?.under("conversion")),
+        "kube" => super::kube::parse(arg, errors)?,
         "kube_compatible" => flag(arg, Effect::KubeCompatible)?,
         "extend_spec" => Effect::Setting(Part::Spec, Takes::Object.read(arg)?),
         "extend_version" => Effect::Setting(Part::Version, Takes::Object.read(arg)?),

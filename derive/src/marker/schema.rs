@@ -62,6 +62,13 @@ const RULE: Options = Options {
     required: &[],
 };
 
+const DEPRECATED: Options = Options {
+    known: &[("since", "since", Takes::Text), ("replacement", "replacement", Takes::Text)],
+    required: &["since"],
+};
+
+const IMMUTABLE: Options = Options { known: &[("keep_parents", "keep_parents", Takes::Flag)], required: &[] };
+
 /// Nothing if the name is not one of these markers.
 pub fn parse(arg: &Arg, errors: &mut Errors) -> syn::Result<Option<Effect>> {
     let name = arg.name.to_string();
@@ -70,6 +77,7 @@ pub fn parse(arg: &Arg, errors: &mut Errors) -> syn::Result<Option<Effect>> {
         "unset" => unset(arg, errors)?,
         "rule" => Effect::Rule(rule(arg, errors)?),
         "int_or_string" => flag(arg, Effect::IntOrString)?,
+        "immutable" if matches!(arg.form, Form::List(_)) => permanent(arg, errors)?,
         "immutable" => flag(arg, Effect::Immutable)?,
         "exactly_one_of" => Effect::Choice(Choice::Exactly, Takes::Texts.read(arg)?),
         "at_most_one_of" => Effect::Choice(Choice::AtMost, Takes::Texts.read(arg)?),
@@ -91,6 +99,11 @@ pub fn parse(arg: &Arg, errors: &mut Errors) -> syn::Result<Option<Effect>> {
         "name" => Effect::Name(Takes::Text.read(arg)?),
         "since" => Effect::Since(Takes::Text.read(arg)?),
         "until" => Effect::Until(Takes::Text.read(arg)?),
+        "feature" => Effect::Feature(Takes::Text.read(arg)?, true),
+        "without_feature" => Effect::Feature(Takes::Text.read(arg)?, false),
+        "omit" => flag(arg, Effect::Omit)?,
+        // Its other forms are those of an API version.
+        "deprecated" if matches!(arg.form, Form::List(_)) => deprecated(arg, errors)?,
         "when" => Effect::When(parse_all(arg.parts(r#"until = "v1.0", required"#)?, errors)),
         _ => match KEYWORDS.iter().find(|(marker, ..)| *marker == name) {
             Some((_, keyword, takes)) => Effect::Set(keyword, takes.read(arg)?),
@@ -105,6 +118,17 @@ fn is_on(arg: &Arg) -> syn::Result<bool> {
 
 pub fn flag(arg: &Arg, effect: Effect) -> syn::Result<Effect> {
     Ok(if is_on(arg)? { effect } else { Effect::Nothing })
+}
+
+fn permanent(arg: &Arg, errors: &mut Errors) -> syn::Result<Effect> {
+    let options = IMMUTABLE.read(&arg.name, &Arg::parse_all(arg.parts("keep_parents")?, errors), errors);
+    Ok(if matches!(options[..], [(_, Value::Bool(true))]) { Effect::Permanent } else { Effect::Immutable })
+}
+
+fn deprecated(arg: &Arg, errors: &mut Errors) -> syn::Result<Effect> {
+    let options = DEPRECATED.read(&arg.name, &Arg::parse_all(arg.parts(r#"since = "…""#)?, errors), errors);
+    let option = |name| options.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
+    Ok(option("since").map_or(Effect::Nothing, |since| Effect::Deprecated(since, option("replacement"))))
 }
 
 fn unset(arg: &Arg, errors: &mut Errors) -> syn::Result<Effect> {

@@ -2,15 +2,17 @@
 
 use crdsmith::{Crd, Schema, TypeMeta};
 use kube::api::ObjectMeta;
+use kube::core::object::HasSpec;
 use serde::{Deserialize, Serialize};
 
 /// Someone to be greeted.
 #[derive(Crd, Clone, Debug, Default, Serialize, Deserialize)]
-#[crd(group = "example.com", version = "v1", status_subresource)]
+#[crd(group = "example.com", version = "v1", status_subresource, kube)]
 #[crd(column(name = "Message", path = ".status.message"))]
 pub struct Greeting {
     #[serde(flatten)]
     pub type_meta: TypeMeta<Self>,
+    #[serde(default)]
     pub metadata: ObjectMeta,
     pub spec: GreetingSpec,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,13 +47,8 @@ pub struct GreetingStatus {
 }
 
 impl Greeting {
-    pub fn new(name: &str) -> Self {
-        let metadata = ObjectMeta { name: Some(name.to_lowercase()), ..ObjectMeta::default() };
-        Self { metadata, spec: GreetingSpec { name: name.to_owned(), ..GreetingSpec::default() }, ..Self::default() }
-    }
-
     pub fn wanted_status(&self) -> GreetingStatus {
-        let hello = match self.spec.language {
+        let hello = match self.spec().language {
             Language::English => "Hello",
             Language::French => "Bonjour",
         };
@@ -59,5 +56,29 @@ impl Greeting {
             message: format!("{hello}, {}", self.spec.name),
             observed_generation: self.metadata.generation,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crdsmith::{Definition, Project};
+
+    use super::*;
+
+    fn definition() -> Definition {
+        Project::new("greeter").crd::<Greeting>().definition::<Greeting>().unwrap()
+    }
+
+    #[test]
+    fn the_committed_crd_is_that_of_the_types() {
+        let committed = Definition::parse(include_str!("../crd.yaml")).unwrap();
+        assert_eq!(committed[0].to_yaml(), definition().to_yaml());
+    }
+
+    #[test]
+    fn a_greeting_needs_someone_to_greet() {
+        let greeting = |name: &str| Greeting::new("a", GreetingSpec { name: name.into(), ..GreetingSpec::default() });
+        definition().assert_accepts(&greeting("World"));
+        definition().assert_refuses(&greeting(""), "spec.name");
     }
 }

@@ -3,6 +3,7 @@
 mod builds;
 mod inputs;
 mod measure;
+mod operator;
 mod published;
 mod scaling;
 
@@ -56,6 +57,8 @@ enum Part {
     Scaling,
     /// A cold build and the edit-to-CRD loop, beside kube-derive
     Builds,
+    /// The cold build of the example operator, beside kube-derive
+    Operator,
 }
 
 /// What every part works with.
@@ -100,6 +103,7 @@ impl Args {
                 (Part::Generated, _) => scaling::fixed(&bench)?,
                 (Part::Scaling, _) => scaling::run(&bench)?,
                 (Part::Builds, _) => builds::run(&bench)?,
+                (Part::Operator, _) => operator::run(&bench)?,
             }
         }
         Ok(())

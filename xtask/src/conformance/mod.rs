@@ -58,6 +58,7 @@ struct Suite {
 
 enum Body {
     Plain(fn(&Context) -> Result<String>),
+    OnRequest(fn(&Context) -> Result<String>),
     Upstream(fn(&Context, &Path) -> Result<String>),
 }
 
@@ -71,13 +72,23 @@ impl Suite {
         Self { name, body: Body::Upstream(run) }
     }
 
-    fn needs_upstream(&self) -> bool {
-        matches!(self.body, Body::Upstream(_))
+    /// A suite that takes too long to run unless `--only` names it.
+    const fn on_request(name: &'static str, run: fn(&Context) -> Result<String>) -> Self {
+        Self { name, body: Body::OnRequest(run) }
+    }
+
+    /// What it needs to run without being named, and lacks.
+    fn lacks(&self, has_upstream: bool) -> Option<&'static str> {
+        match self.body {
+            Body::Upstream(_) if !has_upstream => Some("--upstream DIR or CRDSMITH_UPSTREAM"),
+            Body::OnRequest(_) => Some("to be named with --only"),
+            Body::Plain(_) | Body::Upstream(_) => None,
+        }
     }
 
     fn run(&self, context: &Context, upstream: Option<&Path>) -> Result<String> {
         let run = || match self.body {
-            Body::Plain(run) => run(context),
+            Body::Plain(run) | Body::OnRequest(run) => run(context),
             Body::Upstream(run) => run(context, upstream.context("this suite needs --upstream DIR")?),
         };
         catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err(anyhow!("the suite panicked")))
@@ -106,7 +117,7 @@ impl Args {
         let (runnable, left_out): (Vec<_>, Vec<_>) = SUITES
             .iter()
             .filter(|suite| self.only.is_empty() || self.is_named(suite))
-            .partition(|suite| upstream.is_some() || !suite.needs_upstream() || self.is_named(suite));
+            .partition(|suite| suite.lacks(upstream.is_some()).is_none() || self.is_named(suite));
         processes::stop_on_signals()?;
 
         let mut failed = Vec::new();
@@ -129,7 +140,7 @@ impl Args {
             }
         }
         for suite in left_out {
-            println!("not run {}: it needs --upstream DIR or CRDSMITH_UPSTREAM", suite.name);
+            println!("not run {}: it needs {}", suite.name, suite.lacks(false).unwrap_or_default());
         }
         Ok(failed)
     }

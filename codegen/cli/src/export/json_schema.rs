@@ -2,6 +2,7 @@
 
 use crdsmith::__cli::named_types::{Keywords, keywords};
 use crdsmith_model::{Definition, Schema, Type};
+use crdsmith_server::validate::Checker;
 use serde_json::{Map, Value, json};
 
 use super::dialect::set_go_pattern_aside;
@@ -99,17 +100,43 @@ fn add_children(schema: &mut Keywords, node: &Schema, role: Role) {
 fn add_branches(schema: &mut Keywords, node: &Schema) {
     schema.retain(|keyword, _| !JUNCTORS.contains(&keyword.as_str()));
     let mut branches = Map::new();
+    let translate = |branch: &Schema| {
+        let mut branch = branch.clone();
+        heed_defaults(&mut branch, node);
+        translate(&branch, Role::Branch)
+    };
     for (junctor, list) in JUNCTORS.into_iter().zip([&node.all_of, &node.any_of, &node.one_of]) {
-        let translated = list.iter().map(|branch| translate(branch, Role::Branch)).collect();
+        let translated = list.iter().map(translate).collect();
         branches.extend((!list.is_empty()).then(|| (junctor.to_owned(), translated)));
     }
-    branches.extend(node.not.as_deref().map(|not| ("not".to_owned(), translate(not, Role::Branch))));
+    branches.extend(node.not.as_deref().map(|not| ("not".to_owned(), translate(not))));
     if node.nullable && !branches.is_empty() {
         // The server does not show a null to the branches.
         schema.insert("anyOf".to_owned(), json!([{"type": "null"}, branches]));
     } else {
         schema.extend(branches);
     }
+}
+
+/// The server shows a branch the object with its defaults, and a JSON Schema validator the object as it is written.
+/// So a branch lets a field be absent exactly if it accepts the field's default.
+fn heed_defaults(branch: &mut Schema, declared: &Schema) {
+    for (name, field) in &declared.properties {
+        if let Some(default) = &field.default {
+            let refuses = |demand: &Schema| {
+                let both = Schema { all_of: vec![demand.clone()], ..(**field).clone() };
+                !Checker::new(&both).admit(default.clone(), None).errors.is_empty()
+            };
+            branch.required.retain(|required| required != name);
+            branch.required.extend(branch.property(name).is_some_and(refuses).then(|| name.clone()));
+        }
+        branch.properties.get_mut(name).into_iter().for_each(|demand| heed_defaults(demand, field));
+    }
+    if let Some((demand, items)) = branch.items.as_deref_mut().zip(declared.items.as_deref()) {
+        heed_defaults(demand, items);
+    }
+    let inner = branch.all_of.iter_mut().chain(&mut branch.any_of).chain(&mut branch.one_of);
+    inner.chain(branch.not.as_deref_mut()).for_each(|inner| heed_defaults(inner, declared));
 }
 
 fn set_type(schema: &mut Keywords, node: &Schema) {

@@ -145,7 +145,11 @@ pub(super) fn variants(values: &[&str]) -> (Vec<Variant>, Option<Marker>) {
     let case = [None].into_iter().chain(VARIANT_CASES.map(Some)).min_by_key(|case| misses(*case)).flatten();
     let variants = names.into_iter().zip(values).map(|(name, value)| {
         let rename = (recased(&name, case) != *value).then(|| Marker::set("rename", *value));
-        Variant { name, attributes: Attributes { serde: rename.into_iter().collect(), ..Attributes::default() } }
+        Variant {
+            name,
+            attributes: Attributes { serde: rename.into_iter().collect(), ..Attributes::default() },
+            ty: None,
+        }
     });
     (variants.collect(), case.map(|case| Marker::set("rename_all", case)))
 }

@@ -46,6 +46,8 @@ pub(super) struct Field {
 pub(super) struct Variant {
     pub name: String,
     pub attributes: Attributes,
+    /// What it holds, unless it is a word.
+    pub ty: Option<Ty>,
 }
 
 #[derive(Default)]
@@ -97,7 +99,7 @@ impl Item {
     pub fn types(&self) -> Vec<&Ty> {
         match &self.body {
             Body::Root(fields) | Body::Struct(fields) => fields.iter().map(|field| &field.ty).collect(),
-            Body::Enum(_) => Vec::new(),
+            Body::Enum(variants) => variants.iter().filter_map(|variant| variant.ty.as_ref()).collect(),
             Body::Newtype(ty) => vec![ty],
         }
     }

@@ -223,3 +223,14 @@ fn a_pattern_too_large_to_keep_judges_every_alphabet() {
         validate(sandbox.write("a.yaml", widget("name: a", spec)), &["a.yaml"]).exits(status);
     }
 }
+
+#[test]
+fn a_deprecated_field_is_warned_of_where_it_is_set() {
+    let size = json!({"type": "integer", "default": 1, "description": "Deprecated since v2: use `volume` instead."});
+    let crd = widgets(json!({"type": "array", "items": {"type": "object", "properties": {"size": size}}}));
+    let sandbox = Sandbox::new();
+    sandbox.write_json("crd.yaml", &crd);
+    sandbox.write("w.yaml", "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nspec:\n- {}\n- size: 2\n");
+    let run = validate(&sandbox, &["w.yaml"]).exits(0).prints("w.yaml:6").prints("spec[1].size");
+    assert_eq!(run.stdout.matches("is deprecated since v2: use `volume` instead").count(), 1, "{}", run.stdout);
+}

@@ -45,6 +45,13 @@ catalog! {
     RequiredFieldAdded "required-field-added" "A required field was added" (Breaking, Breaking, Holder)
         "No existing manifest has the field, so the server refuses each one that sets the enclosing object."
         "Make the field optional or give it a default. Require it in the next API version.";
+    FieldDeprecated "field-deprecated" "A field was deprecated" (Safe, Safe)
+        "Its description now has a line such as \"Deprecated since v1.2.\" The server treats the field as before, and \
+         `crdsmith validate` warns of resources that set it."
+        "Keep honouring the field. The gate's `deprecation.remove-after` can accept its removal some releases on.";
+    FieldUndeprecated "field-undeprecated" "A field is no longer deprecated" (Safe, Safe)
+        "Its description no longer says so. The server treats the field as before."
+        "Nothing is needed.";
     FieldRemoved "field-removed" "A field was removed" (Breaking, Safe)
         "The server prunes the field from requests and from stored objects as it reads them, and the next write \
          loses the value for good. Strict validation, kubectl's default, refuses manifests that set it."

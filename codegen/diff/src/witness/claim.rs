@@ -72,6 +72,7 @@ impl Claim {
 
             ListMergingChanged | MapMergingChanged | MergingRestated | VersionAdded | UnservedVersionRemoved
             | VersionServed | VersionDeprecated | VersionUndeprecated | VersionsDisagree | ConversionChanged
+            | FieldDeprecated | FieldUndeprecated
             | CrdAdded | CrdRefused | CrdApiChanged | PruningDisabled | ScopeChanged | NameAdded | NameRemoved
             | MetadataChanged | StatusSubresourceRemoved | ScaleAdded | ScaleRemoved | ScaleChanged | ColumnAdded
             | ColumnRemoved | ColumnChanged | SelectableFieldAdded | SelectableFieldRemoved => return None,

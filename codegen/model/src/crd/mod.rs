@@ -4,6 +4,7 @@
 
 mod codec;
 mod definition;
+mod deprecation;
 mod extras;
 mod keywords;
 mod legacy;
@@ -14,6 +15,7 @@ mod schema_keywords;
 mod version;
 
 pub use definition::{ClientConfig, Conversion, Definition, Names, Scope, Service, Spec, Strategy, Webhook};
+pub use deprecation::Deprecation;
 pub use extras::{Extra, ExtraKind, Extras};
 pub use notation::{Notation, Selector};
 pub use path::{Path, Step};

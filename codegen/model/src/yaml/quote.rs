@@ -17,7 +17,7 @@ pub(super) fn style(text: &str) -> Style {
         // Editors strip the spaces at the end of a line, and only line breaks leave nothing to indent.
         let is_fragile = text.contains(" \n") || text.ends_with(' ') || text.trim_matches('\n').is_empty();
         if is_fragile { Style::Double } else { Style::Literal }
-    } else if text == "<<" || scalar::resolve(text).is_some() || is_time(text) {
+    } else if text == "<<" || text == "=" || scalar::resolve(text).is_some() || is_time(text) {
         Style::Double
     } else if has_syntax(text) {
         Style::Single

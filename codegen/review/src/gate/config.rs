@@ -6,6 +6,7 @@ use crdsmith_diff::Verdict;
 use crdsmith_server::Kubernetes;
 use serde::Serialize;
 
+use super::deprecation::DeprecationPolicy;
 use super::waiver::Waiver;
 
 #[derive(Debug, Default)]
@@ -19,6 +20,7 @@ pub struct Config {
     /// What fails in alpha versions.
     pub(super) alpha: Option<Threshold>,
     pub(super) unaffected: Unaffected,
+    pub deprecation: DeprecationPolicy,
     pub waivers: Vec<Waiver>,
 }
 

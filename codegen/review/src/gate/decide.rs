@@ -35,6 +35,8 @@ pub struct Ruling<'a> {
 pub enum Relief<'a> {
     Waived(&'a Waiver),
     Alpha,
+    /// The field has been deprecated for long enough.
+    Deprecated,
     Unaffected,
 }
 
@@ -115,6 +117,8 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
         if !self.config.fail_on.fails(level) {
             places.clear();
         }
+        let deprecated = places.extract_if(.., |(_, place)| self.config.deprecation.accepts(change, place)).count();
+        reliefs.push((Relief::Deprecated, deprecated));
         let alpha_passes = !self.config.alpha.unwrap_or(Threshold::Any).fails(level);
         let alpha = places.extract_if(.., |(_, place)| alpha_passes && self.is_in_alpha(place)).count();
         let unaffected =

@@ -5,6 +5,7 @@ use crdsmith_model::prose::{closest, code, list};
 use crdsmith_model::{Data, Error, Node, Origin, Result, yaml};
 
 use super::config::{Config, RuleId, Threshold, Unaffected};
+use super::deprecation::DeprecationPolicy;
 use super::path_pattern::PathPattern;
 use super::waiver::Waiver;
 use crate::catalog::{self, Command};
@@ -22,8 +23,8 @@ impl Config {
             return Err(second.fault("a second document begins here", "remove the `---` above it"));
         }
 
-        let [fail_on, rules, alpha, replay, waivers, kubernetes] =
-            root.keys(["fail-on", "rules", "alpha", "replay", "waivers", "kubernetes"])?;
+        let [fail_on, rules, alpha, replay, waivers, kubernetes, deprecation] =
+            root.keys(["fail-on", "rules", "alpha", "replay", "waivers", "kubernetes", "deprecation"])?;
         let version = |version: Setting| version.text()?.parse().map_err(|error| version.placed(error));
         config.kubernetes = kubernetes.map(version).transpose()?;
         config.fail_on = fail_on.map(Setting::threshold).transpose()?.unwrap_or_default();
@@ -37,6 +38,9 @@ impl Config {
         }
         if let Some([Some(unaffected)]) = replay.map(|replay| replay.keys(["unaffected"])).transpose()? {
             config.unaffected = unaffected.choice(&[("fail", Unaffected::Fail), ("pass", Unaffected::Pass)])?;
+        }
+        if let Some(deprecation) = deprecation.filter(|deprecation| !deprecation.is_blank()) {
+            config.deprecation = deprecation.deprecation()?;
         }
         for waiver in waivers.map(Setting::items).transpose()?.into_iter().flatten() {
             config.waivers.push(waiver.waiver()?);
@@ -65,6 +69,16 @@ impl<'a> Setting<'a> {
             path: path.map(pattern).transpose()?,
             reason: reason.ok_or_else(|| self.fault("`reason` is missing", why))?.reason()?,
         })
+    }
+
+    fn deprecation(self) -> Result<DeprecationPolicy> {
+        let [after, releases] = self.keys(["remove-after", "releases"])?;
+        let after = after.ok_or_else(|| self.fault("`remove-after` is missing", HELP))?;
+        let count = after.text()?.parse().ok().filter(|count| *count > 0);
+        let count = count.ok_or_else(|| after.fault("expected a number of releases", "write 1 or more"))?;
+        let releases = releases.map(Self::items).transpose()?.into_iter().flatten();
+        let releases = releases.map(|release| release.text().map(str::to_owned)).collect::<Result<_>>()?;
+        Ok(DeprecationPolicy { remove_after: Some(count), releases, ..DeprecationPolicy::default() })
     }
 
     fn reason(self) -> Result<String> {

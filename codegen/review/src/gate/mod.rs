@@ -5,6 +5,7 @@
 mod config;
 mod decide;
 mod decode;
+mod deprecation;
 mod file;
 mod path_pattern;
 mod waiver;

@@ -76,6 +76,7 @@ fn gate_notes(change: &Change, ruling: &Ruling) -> Vec<String> {
         let part = if places < all { format!(" at {places} of {all} places") } else { String::new() };
         match relief {
             Relief::Waived(waiver) => format!("Waived{part}: {}", quote(&waiver.reason)),
+            Relief::Deprecated => format!("Passes{part} by the policy for deprecated fields."),
             Relief::Alpha => format!("Passes{part} by the policy for alpha versions."),
             Relief::Unaffected => format!("Passes{part} because it affects none of the replayed resources."),
         }

@@ -171,6 +171,7 @@ fn witness(witness: &Witness) -> Value {
 fn relief(&(relief, places): &(Relief, usize)) -> Value {
     match relief {
         Relief::Waived(waiver) => json!({"by": "waiver", "places": places, "waiver": waiver}),
+        Relief::Deprecated => json!({"by": "deprecation", "places": places}),
         Relief::Alpha => json!({"by": "alpha", "places": places}),
         Relief::Unaffected => json!({"by": "replay", "places": places}),
     }

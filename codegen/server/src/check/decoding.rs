@@ -56,6 +56,10 @@ pub(super) fn unknown(key: &str, known: &[&'static str], spot: Spot, findings: &
         ("spec.subresources" | "spec.additionalPrinterColumns" | "spec.selectableFields", _) => {
             Some("in v1 it belongs to each entry of `versions`".to_owned())
         }
+        (_, "x-kubernetes-patch-strategy" | "x-kubernetes-patch-merge-key") => Some(
+            "custom resources have no strategic merge: use `x-kubernetes-list-type: map` and `x-kubernetes-list-map-keys`"
+                .to_owned(),
+        ),
         (_, "const") => Some("use an `enum` of one value".to_owned()),
         _ => did_you_mean(key, known.iter().copied()),
     };

@@ -2,6 +2,7 @@
 
 mod checker;
 mod decode;
+mod deprecated;
 mod keywords;
 mod lists;
 mod metadata;

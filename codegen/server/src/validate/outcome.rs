@@ -57,6 +57,8 @@ pub enum Cause {
     Scale,
     /// The CEL rule with this index among those of its node.
     Rule(usize),
+    /// No fault: a field is set that its description calls deprecated.
+    Deprecated,
     /// Unchecked: no server accepts the schema.
     Schema,
     /// Pruned: the schema lacks the field.

@@ -11,8 +11,8 @@ crate::rule::rules! {
         "Declare the field in the storage version too, or convert with a webhook."
     Ratcheted "ratcheted" Warning "An invalid value is accepted only while updates leave it unchanged."
         "Correct the value before the resource is next created or that value is edited."
-    Deprecated "deprecated" Warning "The CRD marks the version of the resource as deprecated."
-        "Move the resource to a newer version before this one is removed."
+    Deprecated "deprecated" Warning "The CRD marks the version of the resource, or a field that it sets, as deprecated."
+        "Move to the newer version or field before this one is removed."
     RulesSkipped "rules-skipped" Note "CEL rules run only once the resource has the right shape."
         "Fix the other errors, and validate it again."
 }

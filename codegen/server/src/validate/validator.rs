@@ -1,7 +1,7 @@
 //! Finds the CRD and the version that a resource belongs to.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use crdsmith_model::prose::{code, list};
 use crdsmith_model::{Definition, Schema};
@@ -9,7 +9,8 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::checker::Checker;
-use super::outcome::{Cause, Outcome};
+use super::deprecated::Deprecations;
+use super::outcome::{Cause, Finding, Outcome};
 use super::request::{Endpoint, Request, Served};
 use super::trail::Trail;
 use crate::Kubernetes;
@@ -31,6 +32,8 @@ struct Kind<'a> {
     /// The index and the schema of each version, by name.
     versions: HashMap<&'a str, (usize, Checker<'a>)>,
     storage: Option<&'a str>,
+    /// For each version, in order.
+    deprecations: OnceLock<Vec<Deprecations>>,
 }
 
 impl<'a> Validator<'a> {
@@ -74,6 +77,20 @@ impl<'a> Validator<'a> {
         let version = self.kind(group, kind)?.served(name)?.version;
         let warning = || version.deprecation_warning.clone().unwrap_or_else(|| format!("{} is deprecated", code(name)));
         (version.served && version.deprecated).then(warning)
+    }
+
+    /// The deprecated fields that a resource sets.
+    pub fn deprecated_fields(&self, resource: &Value) -> Vec<Finding> {
+        let (group, version) = split(resource["apiVersion"].as_str().unwrap_or_default());
+        let mut found = Vec::new();
+        if let Some(kind) = resource["kind"].as_str().and_then(|kind| self.kind(group, kind))
+            && let Some((index, _)) = kind.versions.get(version)
+        {
+            let roots = kind.definition.spec.versions.iter().map(|version| version.root().unwrap_or(&ANYTHING));
+            let all = kind.deprecations.get_or_init(|| roots.map(Deprecations::of).collect());
+            all[*index].find(resource, &Trail::Root, &mut found);
+        }
+        found
     }
 
     fn kind(&self, group: &str, kind: &str) -> Option<&Kind<'a>> {
@@ -137,7 +154,7 @@ impl<'a> Kind<'a> {
             (version.name.as_str(), (index, Checker::root(version.root().unwrap_or(&ANYTHING)).for_kubernetes(target)))
         });
         let storage = definition.storage_version().map(|version| version.name.as_str());
-        Self { definition, versions: versions.collect(), storage }
+        Self { definition, versions: versions.collect(), storage, deprecations: OnceLock::new() }
     }
 
     fn served(&self, name: &str) -> Option<Served<'_>> {

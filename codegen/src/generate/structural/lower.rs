@@ -10,7 +10,7 @@ use super::shape::{Shape, anything, inherit, is_anything};
 use super::union::{Junctor, union};
 use super::{Dialect, null, translate};
 use crate::declare::__private::Marker;
-use crate::declare::{Note, Role, Session};
+use crate::declare::{Note, Role};
 use crate::generate::draft::Draft;
 use crate::generate::{description, root};
 
@@ -27,13 +27,12 @@ pub(super) enum Position {
 pub(super) struct Lowering<'a> {
     pub dialect: Dialect,
     pub references: References<'a>,
-    session: &'a Session,
+    draft: &'a Draft,
     errors: Vec<Error>,
 }
 
 pub(super) fn root(draft: &Draft, dialect: Dialect) -> Result<Schema> {
-    let mut lowering =
-        Lowering { dialect, references: References::new(draft), session: &draft.session, errors: Vec::new() };
+    let mut lowering = Lowering { dialect, references: References::new(draft), draft, errors: Vec::new() };
     let root = lowering.lower(&draft.root, Position::Value);
     Error::all(lowering.errors).map(|()| *root.schema)
 }
@@ -43,7 +42,7 @@ impl<'a> Lowering<'a> {
         let Value::Object(node) = json else {
             return if *json == false { self.union(Vec::new(), Junctor::AnyOf) } else { any_value(position) };
         };
-        let notes = self.notes(node);
+        let notes = self.draft.notes(json);
         let (errors, depths, cuts) = (self.errors.len(), self.references.depths.len(), self.references.cuts());
         let markers = notes.iter().rev().flat_map(|note| note.item.markers);
         self.references
@@ -74,14 +73,6 @@ impl<'a> Lowering<'a> {
         anything().into()
     }
 
-    /// Innermost item first.
-    fn notes(&self, node: &Keywords) -> Vec<&'a Note> {
-        let mut indices: Vec<usize> =
-            node.keys().filter_map(|key| key.strip_prefix(Session::NOTE)?.parse().ok()).collect();
-        indices.sort_unstable();
-        indices.into_iter().filter_map(|index| self.session.notes.get(index)).collect()
-    }
-
     /// Gives a shape, and the errors since `first_error`, the origin and the markers of one Rust item.
     fn heed(&mut self, note: &Note, shape: &mut Shape, reach: Reach, first_error: usize) {
         if note.role == Role::Type {
@@ -90,7 +81,7 @@ impl<'a> Lowering<'a> {
         let origin = root::origin(note, shape.type_name.as_deref());
         shape.schema.origin = origin.clone();
         let mut markers =
-            Markers { timeline: &self.session.timeline, origin: &origin, reach, errors: &mut self.errors };
+            Markers { timeline: &self.draft.session.timeline, origin: &origin, reach, errors: &mut self.errors };
         markers.apply(note.item.markers, &mut shape.schema, &mut shape.membership);
         let inherited = if shape.type_name.is_some() { root::origin(note, None) } else { origin };
         inherit(&mut shape.schema, &inherited);

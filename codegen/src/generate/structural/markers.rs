@@ -1,12 +1,12 @@
 //! Applies the markers of one item to its schema.
 
 use crdsmith_model::prose::{closest, code, literal, short_list};
-use crdsmith_model::{CelRule, Error, ExtraKind, Origin, Result, Schema, Type};
+use crdsmith_model::{CelRule, Deprecation, Error, ExtraKind, Origin, Result, Schema, Type};
 use crdsmith_server::cel;
 use serde_json::{Map, Value, json};
 
 use super::shape::{Membership, anything, values_mut};
-use super::{choice, conjoin, fit, translate};
+use super::{choice, conjoin, fit, permanent, translate};
 use crate::declare::__private::{Choice, Json, Marker};
 use crate::declare::Timeline;
 use crate::generate::description;
@@ -43,6 +43,8 @@ impl Markers<'_> {
     pub fn apply(&mut self, markers: &'static [Marker], schema: &mut Schema, membership: &mut Membership) {
         let mut markers = self.timeline.active(markers);
         markers.retain(|marker| self.reach == Reach::Inside || !looks_inside(marker));
+        // A deprecation adds to whatever description the others leave.
+        markers.sort_by_key(|marker| matches!(marker, Marker::Deprecated(..)));
         let mut errors: Vec<_> =
             markers.iter().filter_map(|marker| self.apply_one(marker, schema, membership).err()).collect();
         // Last, because a later marker may change the type.
@@ -76,8 +78,12 @@ impl Markers<'_> {
             Marker::Rule(rule) => {
                 schema.rules.extend(self.decode(json!({"x-kubernetes-validations": [evaluate(rule)?]})).rules)
             }
-            Marker::Immutable => {
-                schema.rules.push(rule("self == oldSelf".to_owned(), "cannot be changed".to_owned(), self.origin));
+            Marker::Immutable | Marker::Permanent => {
+                let mut rule = rule("self == oldSelf".to_owned(), "cannot be changed".to_owned(), self.origin);
+                if matches!(marker, Marker::Permanent) {
+                    permanent::tag(&mut rule);
+                }
+                schema.rules.push(rule);
                 membership.is_immutable = true;
             }
             Marker::Choice(choice, fields) => self.choose(*choice, evaluate(fields)?, schema)?,
@@ -93,9 +99,16 @@ impl Markers<'_> {
             }
             Marker::Property(name, markers) => self.apply_to_field(name, markers, schema)?,
             Marker::Required(is_required) => membership.required = Some(*is_required),
+            Marker::Omit => membership.is_omitted = true,
+            Marker::Deprecated(since, replacement) => {
+                if self.timeline.includes(&[Marker::Since(since)]) {
+                    let replacement = replacement.map(str::to_owned);
+                    schema.deprecate(&Deprecation { since: (*since).to_owned(), replacement });
+                }
+            }
             // These have been heeded before the schema was made, or are not about it.
             Marker::MaxDepth(_) | Marker::Name(_) | Marker::Since(_) | Marker::Until(_) | Marker::When(_) => {}
-            Marker::Setting(..) | Marker::KubeCompatible => {}
+            Marker::Feature(..) | Marker::Setting(..) | Marker::KubeCompatible => {}
         }
         Ok(())
     }
@@ -154,6 +167,13 @@ pub(super) fn join(object: &mut Schema, name: &str, membership: Membership) -> R
         object.required.retain(|required| required != name);
         object.required.extend(is_required.then(|| name.to_owned()));
     }
+    if membership.is_omitted {
+        if object.requires(name) {
+            let error = Error::new(format!("{} is required, so serde cannot read an object without it", code(name)));
+            return Err(error.remedy("keep the field, or add `optional` if serde does not demand it"));
+        }
+        object.properties.remove(name);
+    }
     // The server runs `self == oldSelf` only where both exist, so it would miss a removal.
     if let Some(field) = object.property(name).filter(|_| membership.is_immutable && !object.requires(name)) {
         let spelt = cel::escape(name).ok_or_else(|| {
@@ -186,8 +206,11 @@ fn shorten_descriptions(schema: &mut Schema, most: &Value) -> Result<()> {
             .remedy("give a number of characters")
     })?;
     schema.visit_mut(&mut |node| {
+        // The diff, the gate and `validate` read it there.
+        let deprecation = node.take_deprecation();
         node.description =
             node.description.take().map(|text| description::shorten(&text, most)).filter(|text| !text.is_empty());
+        deprecation.iter().for_each(|deprecation| node.deprecate(deprecation));
     });
     Ok(())
 }

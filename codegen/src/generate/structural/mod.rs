@@ -8,9 +8,11 @@ mod choice;
 mod conjoin;
 mod finish;
 mod fit;
+mod foreign;
 mod lower;
 mod markers;
 mod null;
+mod permanent;
 mod references;
 mod residual;
 mod shape;
@@ -35,6 +37,8 @@ pub(super) enum Dialect {
 
 pub(super) fn schema(draft: &Draft, dialect: Dialect) -> Result<Schema> {
     let mut root = lower::root(draft, dialect)?;
+    permanent::settle(&mut root)?;
     finish::run(&mut root, dialect);
+    foreign::note(&mut root, draft);
     Ok(root)
 }

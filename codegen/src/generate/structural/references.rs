@@ -71,7 +71,7 @@ impl<'a> References<'a> {
 }
 
 /// Undoes the escapes of a URI fragment and of a JSON pointer.
-fn name_in(reference: &str) -> String {
+pub(super) fn name_in(reference: &str) -> String {
     let mut parts = reference.rsplit('/').next().unwrap_or_default().split('%');
     let mut bytes = Vec::from(parts.next().unwrap_or_default());
     for (hex, rest) in parts.filter_map(|part| part.split_at_checked(2)) {

@@ -20,6 +20,7 @@ pub(super) struct Shape {
 pub(super) struct Membership {
     pub required: Option<bool>,
     pub is_immutable: bool,
+    pub is_omitted: bool,
 }
 
 impl From<Schema> for Shape {

@@ -3,6 +3,7 @@
 mod cel;
 mod check;
 mod import;
+mod operator;
 mod proof;
 mod releases;
 mod report;
@@ -30,11 +31,14 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("soundness", proof::soundness::on_server),
     Suite::new("replay-cluster", proof::cluster::replay),
     Suite::new("types-shapes", types::shapes),
-    Suite::new("types-operator", types::operator),
+    Suite::new("types-operator", operator::newest),
+    Suite::new("types-operator-kube-2", operator::oldest),
+    Suite::on_request("types-operator-kube-3-4", operator::between),
     Suite::new("releases-round-trip", releases::round_trip),
     Suite::new("releases-upgrade", releases::upgrade),
     Suite::with_upstream("releases-published", releases::published),
     Suite::new("helm", releases::helm),
+    Suite::new("helm-values", releases::helm_values),
     Suite::new("guide", releases::guide),
     Suite::new("live-objects", report::live_objects),
     Suite::new("witness-steps", report::witness_steps),

@@ -1,13 +1,12 @@
-//! Rust types against the server: every shape and marker, and the example operator.
+//! Rust types against the server: every shape and marker.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use crdsmith_tests::shapes::{self, Trial, resource};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::conformance::api::{Answer, Api, wait_until};
+use crate::conformance::api::{Answer, Api};
 use crate::conformance::context::Context;
 use crate::conformance::crds::{collection, in_group};
-use crate::conformance::processes::Background;
 use crate::conformance::tally::Tally;
 
 const EDITS_PER_CASE: usize = 40;
@@ -48,23 +47,4 @@ fn write_and_read(api: &Api, crd: &Value, name: &str, trial: &Trial) -> Result<A
         }
     };
     if answer.is_accepted() { api.get(&one) } else { Ok(answer) }
-}
-
-/// The operator installs its CRD, creates a resource through `kube::Api`, and reconciles it after each change.
-pub fn operator(context: &Context) -> Result<String> {
-    const GREETING: &str = "/apis/example.com/v1/namespaces/default/greetings/world";
-    context.api.start()?;
-    let operator =
-        Background::start(&mut context.binary("example-operator")?, &context.scratch().join("operator.log"))?;
-    let wait_for = |status: Value| {
-        wait_until(&format!("the status is {status}"), || match operator.exit_status() {
-            Some(ended) => bail!("the operator ended with {ended}:\n{}", operator.last_output()),
-            None => Ok(context.api.get(GREETING)?.body["status"] == status),
-        })
-    };
-    wait_for(json!({"message": "Hello, World", "observedGeneration": 1}))?;
-    let change = json!({"spec": {"language": "French"}}).to_string();
-    context.api.send("PATCH", GREETING, "application/merge-patch+json", &change)?.accepted()?;
-    wait_for(json!({"message": "Bonjour, World", "observedGeneration": 2}))?;
-    Ok("the example operator installed its CRD, created a resource and reconciled it twice".to_owned())
 }

@@ -49,7 +49,9 @@ impl<'a> ResourceJudge<'a> {
             return None;
         }
         let old = self.stored.find(document);
-        let mut outcome = self.validator.write(document.root.to_value(), old, Endpoint::Main);
+        let resource = document.root.to_value();
+        let fields = self.validator.deprecated_fields(&resource);
+        let mut outcome = self.validator.write(resource, old, Endpoint::Main);
         if let Some((error, meant)) = outcome.errors.first_mut().zip(meant) {
             error.message = format!("{}; did you mean {}?", error.message, code(meant));
         }
@@ -57,7 +59,8 @@ impl<'a> ResourceJudge<'a> {
             .api_version()
             .zip(document.kind())
             .and_then(|(api_version, kind)| self.validator.deprecation(api_version, kind));
-        let report = Report { is_update: old.is_some(), ..Report::new(document, outcome, deprecation, self.pruning) };
+        let report =
+            Report { is_update: old.is_some(), ..Report::new(document, outcome, (deprecation, fields), self.pruning) };
         summary.count(&report);
         Some(report)
     }

@@ -21,7 +21,13 @@ pub(super) struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(document: &'a Document, outcome: Outcome, deprecation: Option<String>, pruning: Pruning) -> Self {
+    /// The pair is what is deprecated: the version, and fields.
+    pub fn new(
+        document: &'a Document,
+        outcome: Outcome,
+        (deprecation, fields): (Option<String>, Vec<Finding>),
+        pruning: Pruning,
+    ) -> Self {
         let Outcome { errors, ratcheted, pruned, unchecked, rules_skipped, stored } = outcome;
         let mut lines = Lines::default();
         let mut remark = |rule: Rule, Finding { field, message, location, cause }| {
@@ -44,6 +50,7 @@ impl<'a> Report<'a> {
         });
         let mut remarks = Vec::from_iter(deprecated.map(|finding| remark(Rule::Deprecated, finding)));
         for (rule, findings) in [
+            (Rule::Deprecated, fields),
             (Rule::UnknownField, pruned),
             (Rule::Invalid, errors),
             (Rule::Unchecked, unchecked),

@@ -4,7 +4,7 @@ use crdsmith::__cli::named_types::{Form, Keywords, NamedType, Taken, TypeId, key
 use crdsmith_model::{Schema, Type};
 use foldhash::HashSet;
 
-use super::{Declared, Lowering, count_descriptions_below, documented};
+use super::{Declared, Lowering, alternatives, count_descriptions_below, documented};
 use crate::import::markers::{self, Wording};
 use crate::import::standard::Standard;
 use crate::import::syntax::{Attributes, Body, Field, Marker, Ty};
@@ -27,7 +27,13 @@ impl<'a> Lowering<'_, 'a> {
         let declared = match self.standards.iter().position(|standard| standard.fits(shape.model)) {
             Some(standard) => self.standard(shape, rank, standard),
             None if shape.form == Form::Enum => self.enumeration(shape, rank),
-            None => self.structure(shape, rank),
+            None => match alternatives::of(shape) {
+                Some(names) => self.alternatives(shape, rank, &names),
+                None => {
+                    let fields = self.fields(shape, &[], Taken::default());
+                    self.structure(shape, rank, fields)
+                }
+            },
         };
         self.declared.insert(id, declared.clone());
         declared
@@ -66,8 +72,8 @@ impl<'a> Lowering<'_, 'a> {
         Fields { fields, rename_all: needs_camel_case.then(|| Marker::set("rename_all", "camelCase")), given }
     }
 
-    fn structure(&mut self, shape: &NamedType<'a>, rank: usize) -> Declared {
-        let Fields { fields, rename_all, given } = self.fields(shape, &[], Taken::default());
+    pub(super) fn structure(&mut self, shape: &NamedType<'a>, rank: usize, fields: Fields) -> Declared {
+        let Fields { fields, rename_all, given } = fields;
         let (crd, keywords) = own_markers(shape, given);
         let attributes = Attributes { serde: rename_all.into_iter().collect(), ..documented(shape.description, crd) };
         Declared {

@@ -1,5 +1,6 @@
 //! Turns shapes into Rust items, from the roots down, so that only what is used is defined.
 
+mod alternatives;
 mod items;
 mod nodes;
 mod root;

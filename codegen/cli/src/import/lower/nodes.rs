@@ -42,6 +42,16 @@ impl<'a> Lowering<'_, 'a> {
                 (ty, documented(description, crd))
             }
         };
+        if !is_required && node.nullable && node.default.is_some() {
+            // Left out, a null would come back as the default.
+            attributes.serde.extend([
+                Marker::Word("default"),
+                Marker::set("deserialize_with", "crdsmith::keep_null"),
+                Marker::set("skip_serializing_if", "Option::is_none"),
+            ]);
+            let present = if is_json(&ty) { ty } else { Ty::Option(Box::new(ty)) };
+            return (Ty::Option(Box::new(present)), attributes);
+        }
         if !is_required {
             attributes.serde.push(Marker::set("skip_serializing_if", "Option::is_none"));
         } else if node.nullable && !is_json(&ty) {

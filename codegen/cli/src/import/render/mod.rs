@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::modules::{Module, Modules};
-use super::syntax::{Attributes, Body, Field, Item, Program, Ty};
+use super::syntax::{Attributes, Body, Field, Item, Program, Ty, Variant};
 
 /// rustfmt's `max_width`.
 const WIDTH: usize = 100;
@@ -62,8 +62,8 @@ fn item(out: &mut String, program: &Program, item: &Item) {
     let default = if *has_default { "Default, " } else { "" };
     let derives = match body {
         Body::Root(_) => format!("Clone, Debug, {default}PartialEq, Crd"),
-        Body::Struct(_) | Body::Newtype(_) => format!("Clone, Debug, {default}PartialEq, Schema"),
-        Body::Enum(_) => "Clone, Copy, Debug, PartialEq, Eq, Hash, Schema".to_owned(),
+        Body::Enum(_) if item.types().is_empty() => "Clone, Copy, Debug, PartialEq, Eq, Hash, Schema".to_owned(),
+        Body::Struct(_) | Body::Enum(_) | Body::Newtype(_) => format!("Clone, Debug, {default}PartialEq, Schema"),
     };
     docs(out, attributes, 0);
     let _ = writeln!(out, "#[derive({derives}, Serialize, Deserialize)]");
@@ -77,10 +77,7 @@ fn item(out: &mut String, program: &Program, item: &Item) {
         }
         Body::Enum(variants) => {
             out.extend(["pub enum ", name, " {\n"]);
-            for variant in variants {
-                markers(out, &variant.attributes, INDENT);
-                out.extend(["    ", &variant.name, ",\n"]);
-            }
+            variants.iter().for_each(|each| variant(out, program, each));
             out.push_str("}\n");
         }
         Body::Newtype(inner) => out.extend(["pub struct ", name, "(pub ", &ty(program, inner), ");\n"]),
@@ -93,6 +90,16 @@ fn field(out: &mut String, program: &Program, field: &Field) {
     let (name, ty) = (&field.name, ty(program, &field.ty));
     let line = format!("    pub {name}: {ty},");
     let _ = if line.len() <= WIDTH { writeln!(out, "{line}") } else { writeln!(out, "    pub {name}:\n        {ty},") };
+}
+
+fn variant(out: &mut String, program: &Program, Variant { name, attributes, ty: content }: &Variant) {
+    docs(out, attributes, INDENT);
+    markers(out, attributes, INDENT);
+    let _ = match content.as_ref().map(|content| ty(program, content)) {
+        None => writeln!(out, "    {name},"),
+        Some(ty) if INDENT + name.len() + ty.len() + "(),".len() <= WIDTH => writeln!(out, "    {name}({ty}),"),
+        Some(ty) => writeln!(out, "    {name}(\n        {ty},\n    ),"),
+    };
 }
 
 fn ty(program: &Program, written: &Ty) -> String {

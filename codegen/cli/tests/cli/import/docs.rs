@@ -66,3 +66,21 @@ fn a_field_is_as_old_as_its_unbroken_run_of_releases() {
         assert!(page.contains(&format!("**`{name}`**: string, since {release}\n")), "{page}");
     }
 }
+
+#[test]
+fn namesakes_are_told_apart_by_their_groups() {
+    let sandbox = crate::support::Sandbox::new();
+    for (group, field) in [("api.acme.io", "a"), ("api.example.com", "b"), ("api.other.org", "c")] {
+        let spec = serde_json::json!({"type": "object", "properties": {field: {"type": "string"}}});
+        let mut crd = crdsmith_fixtures::widgets(spec);
+        (crd["metadata"]["name"], crd["spec"]["group"]) = (format!("widgets.{group}").into(), group.into());
+        sandbox.write_json(&format!("crds/{group}.json"), &crd);
+    }
+    sandbox.run(&["docs", "crds", "--out", "out"]).exits(0);
+    let pages = files(&sandbox.path("out"));
+    let names = ["README.md", "widget-api-acme-io.md", "widget-api-example-com.md", "widget-api-other-org.md"];
+    assert_eq!(Vec::from_iter(pages.keys()), names);
+    let headings: Vec<_> = pages.values().flat_map(|page| page.lines()).filter(|line| line.starts_with("##")).collect();
+    assert!(headings.contains(&"### ApiOtherWidgetSpec"), "{headings:?}");
+    assert!(!headings.iter().any(|heading| heading.ends_with(|c: char| c.is_ascii_digit())), "{headings:?}");
+}

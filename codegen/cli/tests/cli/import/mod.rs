@@ -17,7 +17,12 @@ use crate::support::Sandbox;
 
 fn with_fixtures() -> Sandbox {
     let sandbox = Sandbox::new();
-    for (folder, name) in [("import", "workshop.yaml"), ("import", "hostile.yaml"), ("convert", "legacy.yaml")] {
+    for (folder, name) in [
+        ("import", "workshop.yaml"),
+        ("import", "hostile.yaml"),
+        ("import", "choices.yaml"),
+        ("convert", "legacy.yaml"),
+    ] {
         sandbox.write(name, fs::read(fixture(folder).join(name)).unwrap());
     }
     sandbox

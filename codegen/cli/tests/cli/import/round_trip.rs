@@ -2,6 +2,9 @@
 
 // The output is laid out for rustfmt's defaults, and this workspace has other settings.
 #[rustfmt::skip]
+#[path = "../../../../../fixtures/import/choices/mod.rs"]
+pub mod choices;
+#[rustfmt::skip]
 #[path = "../../../../../fixtures/import/hostile/mod.rs"]
 pub mod hostile;
 #[rustfmt::skip]
@@ -60,6 +63,22 @@ fn ordinary_crds_come_back_the_same() {
 #[test]
 fn hostile_text_and_names_come_back_the_same() {
     generates_the_originals(hostile::project(), "hostile");
+}
+
+#[test]
+fn alternatives_are_enums_and_come_back_the_same() {
+    generates_the_originals(choices::project(), "choices");
+    holds_every_resource::<choices::Mirror>("choices", "mirrors", "v1");
+    let source = serde_json::from_value(json!({"inline": "a"})).unwrap();
+    assert_eq!(choices::mirror::Source::Inline("a".to_owned()), source);
+}
+
+#[test]
+fn a_null_beside_a_default_is_kept() {
+    for spec in [json!({}), json!({"limit": null, "mode": null, "extra": null}), json!({"limit": 2, "mode": "Slow"})] {
+        let typed: choices::mirror::MirrorSpec = serde_json::from_value(spec.clone()).unwrap();
+        assert_eq!(json!(typed), spec);
+    }
 }
 
 #[test]

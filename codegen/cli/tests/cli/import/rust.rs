@@ -10,7 +10,7 @@ use crate::support::Sandbox;
 
 #[test]
 fn the_committed_output_is_current() {
-    for name in ["workshop", "hostile"] {
+    for name in ["workshop", "hostile", "choices"] {
         let sandbox = with_fixtures();
         sandbox.run(&["import", &format!("{name}.yaml"), "--out", name]).exits(0);
         assert!(

@@ -36,7 +36,12 @@ fn each_served_version_has_a_file_that_a_validator_takes() {
 
 #[test]
 fn json_schema_judges_as_the_server_does() {
+    let (text, defaulted) = (json!({"type": "string"}), json!({"type": "string", "default": "x"}));
+    let either = |one_of| json!({"type": "object", "properties": {"a": defaulted, "b": text}, "oneOf": one_of});
+    let a_is = |value| json!({"a": {"enum": [value]}});
     let cases = [
+        (either(json!([{"required": ["a"]}, {"required": ["b"]}])), json!({}), json!({"b": ""})),
+        (either(json!([{"properties": a_is("x")}, {"properties": a_is("y")}])), json!({}), json!({"a": "z"})),
         (json!({"type": "integer", "minimum": 1, "exclusiveMinimum": true}), json!(2), json!(1)),
         (json!({"type": "string", "nullable": true, "not": {"maxLength": 1}}), json!(null), json!("a")),
         (json!({"type": "string", "format": "duration"}), json!("5m"), json!(5)),

@@ -48,6 +48,11 @@ pub(super) fn changes(site: Site) -> Vec<Finding> {
     ];
     let mut findings: Vec<_> =
         judges.iter().filter(|(differs, _)| *differs).filter_map(|(_, judge)| judge(site)).collect();
+    match (site.old.deprecation(), new.deprecation()) {
+        (None, Some(deprecation)) => findings.push(Finding::new(Rule::FieldDeprecated, Edit::Deprecated(deprecation))),
+        (Some(_), None) => findings.push(Finding::new(Rule::FieldUndeprecated, Edit::Plain)),
+        (None, None) | (Some(_), Some(_)) => {}
+    }
     if *rules != new.rules {
         findings.extend(rules::changes(site));
         let [old, new] = [rules, &new.rules].map(|rules| rules.iter().map(|rule| &rule.extras));

@@ -9,6 +9,8 @@ use super::view::View;
 use super::{keywords, moves};
 use crate::compare::finding::{Finding, Findings};
 use crate::compare::shape::{self, Shapes};
+use crate::edit::Note;
+use crate::rules::Rule;
 use crate::wording;
 
 /// A finding at a node.
@@ -40,7 +42,12 @@ pub(in crate::compare) fn walk<'a>(old: View<'a>, new: View<'a>, findings: &mut 
     let Findings { shapes, patterns, .. } = findings;
     let mut walker = Walker { trail: Vec::new(), found: Vec::new(), shapes, patterns, reworded: 0 };
     walker.node(old, new);
-    Walked { found: moves::pair(walker.found, walker.shapes), reworded: walker.reworded }
+    let mut found = moves::pair(walker.found, walker.shapes);
+    let is_gone = |rule| matches!(rule, Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved);
+    for gone in found.iter_mut().filter(|found| is_gone(found.finding.rule)) {
+        gone.finding.notes.extend(gone.old.and_then(Schema::deprecation).map(Note::WasDeprecated));
+    }
+    Walked { found, reworded: walker.reworded }
 }
 
 impl<'a> Walker<'_, 'a> {

@@ -15,10 +15,8 @@ use crate::conformance::tally::Tally;
 pub fn helm(context: &Context) -> Result<String> {
     let helm = |arguments: &[&str]| stdout(context.program("helm")?.args(arguments));
     let mut tally = Tally::default();
-    fs::create_dir(context.scratch().join("chart"))?;
-    fs::write(context.scratch().join("chart/Chart.yaml"), "apiVersion: v2\nname: widgets\nversion: 1.0.0\n")?;
 
-    let crds = generate(context, "original")?;
+    let crds = generate(context, "original", "gadget chart")?;
     helm(&["lint", "chart"])?;
     let rendered = Definition::parse(&helm(&["template", "chart"])?)?;
     let mut kept = crds.clone();
@@ -29,7 +27,7 @@ pub fn helm(context: &Context) -> Result<String> {
 
     helm(&["install", "widgets", "chart"])?;
     expect_installed(&mut tally, context, &crds, "installing")?;
-    let crds = generate(context, "added")?;
+    let crds = generate(context, "added", "gadget chart")?;
     helm(&["upgrade", "widgets", "chart"])?;
     expect_installed(&mut tally, context, &crds, "upgrading")?;
     helm(&["uninstall", "widgets", "--wait"])?;
@@ -37,11 +35,66 @@ pub fn helm(context: &Context) -> Result<String> {
     tally.finish("checks hold as Helm renders, installs, upgrades and uninstalls a generated chart")
 }
 
+/// A chart with every value and a conversion webhook goes into two namespaces in turn.
+pub fn helm_values(context: &Context) -> Result<String> {
+    let helm = |line: &str| stdout(context.program("helm")?.args(line.split(' ')));
+    let gadgets = || context.api.get(&format!("{CRDS}/gadgets.example.com"));
+    let mut tally = Tally::default();
+    let crds = generate(context, "original", "hooked-gadget one-file-values")?;
+    helm("lint chart")?;
+
+    helm("install a chart -n first --create-namespace --set crds.keep=false,crds.labels.tier=1")?;
+    expect_installed(&mut tally, context, &crds, "installing")?;
+    let stored = gadgets()?.body;
+    let mut expect = |stored: &Value, facts: Value| {
+        for (pointer, wanted) in facts.as_object().into_iter().flatten() {
+            expect_equal(&mut tally, pointer, stored.pointer(pointer).unwrap_or(&Value::Null), wanted);
+        }
+    };
+    expect(
+        &stored,
+        json!({
+            "/spec/conversion/webhook/clientConfig/service/namespace": "first",
+            "/metadata/labels/tier": "1",
+            "/metadata/labels/team": "gadgets",
+            "/metadata/annotations/cert-manager.io~1inject-ca-from": "first/serving",
+            "/metadata/annotations/note": "{{ \"a\" }}",
+            "/metadata/annotations/helm.sh~1resource-policy": null,
+        }),
+    );
+    // Helm would refuse a second release that claimed the same CRDs.
+    helm("install b chart -n second --create-namespace --set installCRDs=false")?;
+    helm("uninstall a -n first --wait")?;
+    expect(&gadgets()?.body, json!({"/code": 404}));
+
+    fs::write(context.scratch().join("more.yaml"), "crds: {annotations: {owner: '{{ .Release.Name }}'}}")?;
+    helm("upgrade b chart -n second --reset-values -f more.yaml")?;
+    expect(
+        &gadgets()?.body,
+        json!({
+            "/spec/conversion/webhook/clientConfig/service/namespace": "second",
+            "/metadata/annotations/owner": "b",
+        }),
+    );
+    helm("upgrade b chart -n second --reset-values --set crds.webhookNamespace=true")?;
+    helm("uninstall b -n second --wait")?;
+    expect(
+        &gadgets()?.body,
+        json!({
+            "/spec/conversion/webhook/clientConfig/service/namespace": "true",
+            "/metadata/annotations/helm.sh~1resource-policy": "keep",
+        }),
+    );
+    tally.finish("checks hold as a chart with values and a webhook goes into two namespaces")
+}
+
 /// Writes the chart's templates, and returns the same CRDs from their plain files.
-fn generate(context: &Context, types: &str) -> Result<Vec<Value>> {
+fn generate(context: &Context, types: &str, extras: &str) -> Result<Vec<Value>> {
+    fs::create_dir_all(context.scratch().join("chart"))?;
+    fs::write(context.scratch().join("chart/Chart.yaml"), "apiVersion: v2\nname: widgets\nversion: 1.0.0\n")?;
     let mut xtask = context.binary("widget-xtask")?;
     xtask.arg("gen-crds").env("WIDGET_ROOT", context.scratch());
-    stdout(xtask.env("WIDGET_TYPES", types).env("WIDGET_EXTRAS", "gadget chart"))?;
+    stdout(xtask.env("WIDGET_TYPES", types).env("WIDGET_EXTRAS", extras))?;
     read_crds(&context.scratch().join("crds/widgets/current"))
 }
 

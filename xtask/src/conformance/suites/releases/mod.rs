@@ -12,7 +12,7 @@ use crdsmith::Definition;
 use serde_json::Value;
 
 pub use self::guide::guide;
-pub use self::helm::helm;
+pub use self::helm::{helm, helm_values};
 pub use self::published::published;
 pub use self::resources::{round_trip, upgrade};
 use crate::conformance::context::repository;
