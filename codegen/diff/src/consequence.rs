@@ -1,7 +1,8 @@
 //! What a change costs those whom it hits. This orders every report, and never alters a verdict.
 
 use crate::change::{Change, Verdict};
-use crate::edit::{Edit, Keyword};
+use crate::edit::{Edit, Keyword, Note};
+use crate::migration::Action;
 use crate::rules::Rule;
 
 /// The length of the longest Kubernetes name. A limit on a size that allows this much refuses only very large values.
@@ -44,7 +45,7 @@ impl Consequence {
         use Rule::*;
         match rule {
             VersionRemoved | StorageVersionRemoved | UnservedVersionRemoved | CrdRefused | ScopeChanged
-            | KindChanged => Self::BlocksUpgrade,
+            | KindChanged | CrdUnusable | CrdTooLarge => Self::BlocksUpgrade,
 
             CrdRemoved | FieldRemoved | FieldRenamed | FieldMoved | MapToStruct | PreserveRemoved | PruningEnabled
             | EmbeddedRemoved | VersionsLoseFields | StorageChanged | StatusSubresourceAdded => Self::LosesData,
@@ -62,7 +63,8 @@ impl Consequence {
             | FieldDeprecated | FieldUndeprecated
             | CrdAdded | CrdApiChanged | PruningDisabled | NameAdded | NameRemoved | MetadataChanged
             | StatusSubresourceRemoved | ScaleAdded | ScaleRemoved | ScaleChanged | ColumnAdded | ColumnRemoved
-            | ColumnChanged | SelectableFieldAdded | SelectableFieldRemoved | Unclassified => Self::RefusesWrites,
+            | ColumnChanged | SelectableFieldAdded | SelectableFieldRemoved | FieldUnwritable | PreferredVersionChanged
+            | Unclassified => Self::RefusesWrites,
         }
     }
 }
@@ -74,10 +76,20 @@ impl Change {
             (_, Consequence::BlocksUpgrade) => Consequence::BlocksUpgrade,
             // Servers since Kubernetes 1.22 refuse v1beta1.
             _ if self.rule == Rule::CrdApiChanged => Consequence::BlocksUpgrade,
+            _ if self.actions.contains(&Action::DropWebhook) && self.rule == Rule::ConversionChanged => {
+                Consequence::BlocksUpgrade
+            }
             (Verdict::Risky, _) if self.undecided.is_some() => Consequence::Undecided,
             (Verdict::Risky, _) => Consequence::ChangesBehaviour,
             (Verdict::Breaking, _) if self.edit.refuses_only_edge_values() => Consequence::RefusesEdgeValues,
-            (Verdict::Breaking, of_rule) => of_rule,
+            (Verdict::Breaking, _) if self.rule == Rule::ScaleAdded && self.hints == [-1] => {
+                Consequence::RefusesEdgeValues
+            }
+            // The worst difference between the two versions is noted first.
+            (Verdict::Breaking, of_rule) => match self.notes.first() {
+                Some(Note::InPreferred(rule, ..)) => Consequence::of_break(*rule),
+                _ => of_rule,
+            },
         }
     }
 }

@@ -1,7 +1,9 @@
 //! What differs at a place, as data. Folding compares it, and `wording` makes sentences of it.
 
-use crdsmith_model::{CelRule, Deprecation, ListType, MapType, Path};
+use crdsmith_model::{CelRule, Deprecation, ListType, MapType, Path, Type};
 use serde_json::{Number, Value};
+
+use crate::rules::Rule;
 
 /// The old and new values of a change. The place says which node they belong to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +102,7 @@ pub enum Edit {
         stored: String,
         paths: Vec<Path>,
     },
-    /// What the server says of the CRD.
+    /// What `check` says of the CRD.
     Refusal(String),
 }
 
@@ -162,6 +164,13 @@ pub enum Note {
     SameKind(String),
     /// How to make the server accept the CRD.
     Remedy(String),
+    /// The scale subresource now reads the field, and needs this type.
+    ScaleDemands(Type),
+    ImplicitAge,
+    /// A new short name is the CRD's own plural or singular.
+    OwnName,
+    /// How the version that kubectl now uses differs from the one that it used.
+    InPreferred(Rule, Box<Edit>, Option<Path>),
 }
 
 impl Edit {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crdsmith_model::prose::{code, count, list, literal, short_list, shorten};
-use crdsmith_model::{ListType, Path};
+use crdsmith_model::{ListType, Path, Type};
 use serde_json::Value;
 
 use crate::edit::{Edit, Holder, Keyword, NewRule, Note};
@@ -95,7 +95,8 @@ impl Edit {
                     _ => format!("{served} and {stored} now differ at {paths}, with no webhook"),
                 }
             }
-            Self::Refusal(message) => format!("the server refuses the CRD: {message}"),
+            Self::Refusal(message) if rule == Rule::CrdRefused => format!("the server refuses the CRD: {message}"),
+            Self::Refusal(message) => message.clone(),
         }
     }
 
@@ -256,6 +257,21 @@ impl fmt::Display for Note {
                 format!("Its successor {} differs in {}{rest}.", code(version), count(*differences, "place"))
             }
             Self::SameKind(crd) => format!("{} has the same kind, but objects do not move to it.", code(crd)),
+            Self::ScaleDemands(ty) => format!(
+                "The server now refuses every write to an object in which this field is not {}, even one that only \
+                 removes a finalizer.",
+                if *ty == Type::String { "a string" } else { "an integer from 0 to 2147483647" }
+            ),
+            Self::ImplicitAge => "The server adds it only to a version that declares no column. Declare it, with the \
+                                  path `.metadata.creationTimestamp`."
+                .to_owned(),
+            Self::OwnName => "It is the CRD's own plural or singular, which an update finds in use, so the server \
+                              accepts none of the new short names."
+                .to_owned(),
+            Self::InPreferred(rule, edit, path) => {
+                let subject = path.as_ref().map(|path| code(&path.to_string())).unwrap_or_default();
+                format!("Between the two, {}.", edit.sentence(*rule, &subject))
+            }
             Self::Remedy(remedy) => format!("To fix it, {remedy}."),
         })
     }

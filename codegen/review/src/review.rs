@@ -95,10 +95,11 @@ impl Review {
         }
 
         let (old_crds, new_crds) = (&old.manifests.crds, &new.manifests.crds);
-        let diff = crdsmith_diff::diff(old_crds, new_crds);
+        let mut diff = crdsmith_diff::diff(old_crds, new_crds);
         let replay =
             (!resources.is_empty()).then(|| replay::run(&diff, old_crds, new_crds, &resources, notes, progress));
         let replay = replay.transpose()?;
+        replay.iter().for_each(|replay| replay::drop_needless_steps(&mut diff, replay, &resources));
 
         let mut warnings = warnings::charts(&diff, &old, &new);
         warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());

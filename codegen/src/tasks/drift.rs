@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use crdsmith_diff::{Place, Rule};
+use crdsmith_diff::{Change, Place, Rule};
 use crdsmith_model::prose::{code, list, short_list};
-use crdsmith_model::{Definition, Error, Origin, Result};
+use crdsmith_model::{Definition, Error, Origin, Result, Schema, Version};
 
 use super::history::History;
 use super::release::{Release, crd_files};
@@ -36,13 +36,19 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
         fs::read_to_string(release.folder.join(&file.name)).is_ok_and(|frozen| same_text(&frozen, &file.text))
     };
     let intact: BTreeSet<_> = files.iter().filter(|file| is_intact(file)).map(|file| file.name.as_str()).collect();
-    let frozen: Vec<_> = crd_files(&release.folder, &intact)?.into_values().flatten().collect();
+    let mut frozen: Vec<_> = crd_files(&release.folder, &intact)?.into_values().flatten().collect();
+    // An earlier crdsmith wrote what this drops, and dropping it alters no API.
+    let roots = frozen.iter_mut().flat_map(|crd| &mut crd.spec.versions).filter_map(Version::root_mut);
+    roots.for_each(|root| root.visit_mut(&mut Schema::suit_server_side_apply));
     let differing = crds.iter().zip(&files).filter(|(_, file)| !intact.contains(file.name.as_str()));
     let today: Vec<_> = differing.map(|(crd, _)| crd.clone()).collect();
 
     let (then, now) = (by_name(&frozen), by_name(&today));
     let mut drifts = Vec::new();
-    for change in crdsmith_diff::compare(&frozen, &today).changes {
+    // Wording alone can take a CRD past a size limit, and what will not work is a warning of the generator's.
+    let is_structural =
+        |change: &Change| !matches!(change.rule, Rule::CrdTooLarge | Rule::CrdUnusable | Rule::FieldUnwritable);
+    for change in crdsmith_diff::compare(&frozen, &today).changes.into_iter().filter(is_structural) {
         // One change may stand at fields of several types, and each needs its own mark.
         let mut seen = BTreeSet::new();
         for place in change.places.iter().filter(|place| seen.insert(place.origin.to_string())) {

@@ -67,11 +67,20 @@ impl Api {
     }
 
     pub fn send(&self, method: &str, path: &str, content_type: &str, body: &str) -> Result<Answer> {
+        self.exchange(method, path, ("Content-Type", content_type), body)
+    }
+
+    /// A list, with the columns that `kubectl get` prints.
+    pub fn table(&self, path: &str) -> Result<Answer> {
+        self.exchange("GET", path, ("Accept", "application/json;as=Table;g=meta.k8s.io;v=v1"), "")
+    }
+
+    fn exchange(&self, method: &str, path: &str, header: (&str, &str), body: &str) -> Result<Answer> {
         let request = Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.start()?))
             .header("Authorization", format!("Bearer {}", self.token))
-            .header("Content-Type", content_type)
+            .header(header.0, header.1)
             .body(body)?;
         let mut response = self.agent.run(request).with_context(|| format!("{method} {path}"))?;
         let warnings = response.headers().get_all("Warning").iter().map(|line| warning_text(line.as_bytes())).collect();

@@ -51,6 +51,12 @@ impl Context {
         self.server.kubeconfig()
     }
 
+    /// The server's etcd, for states that only an older server could write.
+    pub fn store_url(&self) -> Result<&str> {
+        self.api.start()?;
+        self.server.store_url().context("the server does not run")
+    }
+
     /// An outside program such as `kubectl` or `helm`. A missing one is an error that says how to get it.
     pub fn program(&self, name: &str) -> Result<Command> {
         if ["kubectl", "helm"].contains(&name) {

@@ -23,6 +23,7 @@ pub struct Server {
 
 struct Running {
     url: String,
+    store_url: String,
     apiserver: Background,
     etcd: Background,
 }
@@ -44,6 +45,11 @@ impl Server {
         }
     }
 
+    /// Where its etcd listens, once it runs.
+    pub fn store_url(&self) -> Option<&str> {
+        Some(&self.running.get()?.as_ref().ok()?.store_url)
+    }
+
     /// Why it could not start, if that was tried.
     pub fn failure(&self) -> Option<&Error> {
         self.running.get()?.as_ref().err()
@@ -60,6 +66,7 @@ impl Server {
         let store_url = format!("http://127.0.0.1:{store_port}");
         let running = Running {
             url: format!("https://127.0.0.1:{api_port}"),
+            store_url: store_url.clone(),
             etcd: start_etcd(&etcd, dir, &store_url, peer_port)?,
             apiserver: start_apiserver(&apiserver, dir, &store_url, api_port)?,
         };

@@ -50,9 +50,10 @@ impl Args {
         let mut notes = Vec::new();
         let crds = source::crds(&self.sources, &mut notes);
         notes.iter().for_each(|note| console.note(&note.to_string()));
-        let by_crd: Vec<_> = crdsmith_model::parallel::map(&crds?, check::check);
+        let crds = crds?;
+        let by_crd: Vec<_> = crdsmith_model::parallel::map(&crds, check::check);
         let refused = by_crd.iter().filter(|problems| problems.iter().any(Diagnostic::is_error)).count();
-        let (checked, problems) = (by_crd.len(), by_crd.concat());
+        let (checked, problems) = (by_crd.len(), [by_crd.concat(), check::name_clashes(&crds)].concat());
 
         console.print(&match self.format {
             Format::Text => text(&problems, console.is_coloured()) + &summary(checked, refused, &problems),

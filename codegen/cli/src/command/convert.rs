@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crdsmith::__cli::file_set::{Edits, Folder, Leftovers};
 use crdsmith::__cli::{Console, Outcome, files};
 use crdsmith_model::prose::{code, count};
-use crdsmith_model::{Definition, Error, Result, yaml};
+use crdsmith_model::{Definition, Error, Extra, ExtraKind, Result, yaml};
 use crdsmith_review::source::Source;
 use crdsmith_server::check;
 
@@ -63,12 +63,15 @@ impl Args {
     /// Runs the command.
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
         let mut definitions = files::read_crds(&self.sources, console)?;
+        let pruned_nothing = Vec::from_iter(definitions.iter().map(|it| it.spec.preserve_unknown_fields));
         if self.to != Form::V1beta1 || self.pruning.prune {
             definitions = definitions.into_iter().map(|definition| self.pruning.upgrade(definition, console)).collect();
         }
         let mut outcome = Outcome::Passed;
         let converted = match self.to {
             Form::V1 => {
+                let formerly_open = definitions.iter_mut().zip(pruned_nothing).filter(|(_, was)| *was);
+                formerly_open.for_each(|(definition, _)| spell_out_pruning(definition));
                 outcome = warn_of_refusals(&definitions, console);
                 definitions.iter().map(|definition| manifest(definition, definition.to_yaml())).collect()
             }
@@ -117,6 +120,12 @@ impl Pruning {
         repairs.iter().for_each(|repair| console.note(&repair.to_string()));
         definition
     }
+}
+
+/// Applied without the key, the CRD would leave it true on a cluster that has the old one.
+fn spell_out_pruning(definition: &mut Definition) {
+    let (key, origin) = ("preserveUnknownFields".to_owned(), definition.spec.origin.clone());
+    definition.spec.extras.0.push(Extra { key, value: false.into(), kind: ExtraKind::Idle, origin });
 }
 
 pub(super) fn warn_of_refusals(definitions: &[Definition], console: &mut Console) -> Outcome {

@@ -7,3 +7,4 @@ mod report;
 mod sources;
 mod support;
 mod validate;
+mod verdicts;

@@ -34,6 +34,7 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Diff {
             (None, None) => {}
         }
     }
+    crd::clashes(old, new, &mut findings);
     let crds = pairs.into_keys().map(str::to_owned).collect();
     Diff { changes: fold::fold(findings.placed), reworded: findings.reworded, crds }
 }

@@ -64,7 +64,7 @@ catalog! {
         "The server prunes the field at its old place, and nothing copies the value to the new one."
         "Keep the field in both places and let the controller read either, or move it in a new API version with a \
          conversion webhook.";
-    FieldDeclared "field-declared" "A field was declared where any value was stored" (Breaking, Safe, Value)
+    FieldDeclared "field-declared" "A field was declared where any value was stored" (Breaking, Safe, Type)
         "The enclosing object kept unknown fields, so users could store anything under this name. Values that do \
          not fit the new schema are now refused or pruned."
         "Check that no object uses the name for something else, for instance with `--resources`, and waive the \
@@ -80,12 +80,12 @@ catalog! {
         "Make sure that the controller copes with its absence.";
 
     // Types
-    TypeChanged "type-changed" "The type of a value changed" (Breaking, Breaking, Value)
+    TypeChanged "type-changed" "The type of a value changed" (Breaking, Breaking, Type)
         "Values of the old type are refused. Stored objects keep theirs, and one such object can stop a typed \
          client from listing any."
         "Add a field of the new type under another name, or change the type in a new API version with a conversion \
          webhook.";
-    TypeNarrowed "type-narrowed" "A value may have fewer types" (Breaking, Safe, Value)
+    TypeNarrowed "type-narrowed" "A value may have fewer types" (Breaking, Safe, Type)
         "Values of the types that were dropped are refused."
         "Keep the wider type until the next API version.";
     TypeWidened "type-widened" "A value may have more types" (Safe, Breaking)
@@ -206,8 +206,9 @@ catalog! {
          list in a new way."
         "Confirm with `--resources` that no object has duplicates, and waive the change.";
     ListMergingChanged "list-merging-changed" "A list merges in another way" (Risky, Breaking)
-        "Nothing is refused, but server-side apply tracks owners differently: one applier may now replace or keep \
-         the items of another."
+        "Server-side apply tracks owners differently. Two appliers that share a list which becomes `atomic` get a \
+         conflict as soon as one changes it, and one that forces its way deletes the items of the other. In a list \
+         that stops being `atomic`, an applier no longer replaces the items of others."
         "Check every client that applies to the list, and have them apply again after the upgrade.";
     MapMergingChanged "map-merging-changed" "An object merges in another way" (Risky, Risky)
         "Server-side apply replaces an `atomic` object whole and merges a `granular` one by field, so appliers may \
@@ -240,12 +241,20 @@ catalog! {
 
     // Versions
     VersionAdded "version-added" "An API version was added" (Safe, Breaking)
-        "Existing clients are untouched. kubectl prefers the newest stable version, so its output may change."
+        "Existing clients are untouched. kubectl prefers the newest stable version, so its output may change. Where \
+         that version offers less, `preferred-version-changed` says so."
         "Keep the schemas of all served versions alike, or convert between them with a webhook.";
+    PreferredVersionChanged "preferred-version-changed" "kubectl now uses a version that offers less" (Breaking, Safe)
+        "kubectl's `get`, `edit`, `patch`, `label` and `scale` go through the newest stable version. They fail where it \
+         lacks a subresource or a selectable field, and without a webhook they delete the stored fields that it lacks. \
+         Other differences are risky."
+        "Give the new version all that the earlier one has, or tell users to name the version, as in \
+         `kubectl get widgets.v1beta1.example.com`.";
     VersionRemoved "version-removed" "A served version was removed" (Breaking, Safe)
         "Requests to the version fail. If it ever was the storage version, the server refuses the CRD until it is \
-         gone from `status.storedVersions`."
-        "Deprecate the version, stop serving it a release later, migrate stored objects, and only then remove it.";
+         gone from `status.storedVersions`. Server-side apply fails on each object whose `managedFields` name it."
+        "Deprecate the version, and stop serving it a release later. Remove it only after users have stored their \
+         objects again and repaired their `managedFields`.";
     StorageVersionRemoved "storage-version-removed" "A version that objects are stored in was removed"
         (Breaking, Breaking)
         "The server refuses the CRD, since `status.storedVersions` names the version. No policy or waiver softens \
@@ -253,9 +262,10 @@ catalog! {
         "Ship a release that has both versions and stores the new one. Remove the old one after users have migrated \
          their objects.";
     UnservedVersionRemoved "unserved-version-removed" "A version that was not served was removed" (Risky, Safe)
-        "No request can use the version, but the server refuses the CRD while `status.storedVersions` names it. The \
-         change is safe when OLD comes from a cluster and shows that it does not."
-        "Tell users to check `status.storedVersions` before they upgrade.";
+        "No request can use the version, but the server refuses the CRD while `status.storedVersions` names it, and \
+         server-side apply fails on each object whose `managedFields` do. The change is safe when OLD and \
+         `--resources` both come from a cluster and show neither."
+        "Give users the steps that `crdsmith diff` prints, or keep the version.";
     VersionUnserved "version-unserved" "A version is no longer served" (Breaking, Safe)
         "Requests to the version fail. Stored objects stay readable through the other versions."
         "Deprecate the version at least one release earlier.";
@@ -282,8 +292,9 @@ catalog! {
         "Declare the fields in the storage version, or add a conversion webhook.";
     ConversionChanged "conversion-changed" "Conversion between versions changed" (Risky, Risky)
         "Every request for a version other than the stored one depends on the conversion. If a webhook cannot be \
-         reached, they all fail."
-        "Deploy the webhook and its certificate before the CRD.";
+         reached, they all fail. Where a webhook is removed, server-side apply leaves a `caBundle` that an injector \
+         wrote, and the server refuses the CRD for it."
+        "Deploy a webhook and its certificate before the CRD. Turn one off with the printed steps.";
 
     // The CRD
     CrdAdded "crd-added" "A CRD was added" (Safe, Breaking)
@@ -293,8 +304,21 @@ catalog! {
         "Deleting a CRD deletes all of its objects, and tools that prune do so by themselves."
         "Keep shipping the CRD until users have moved their objects, and protect it from pruning.";
     CrdRefused "crd-refused" "The server refuses the new CRD" (Breaking, Safe)
-        "`crdsmith check` finds an error that the old CRD did not have."
+        "`crdsmith check` finds an error that the old CRD did not have. Or the old CRD leaves \
+         `preserveUnknownFields: true` on the cluster, with which the new one may have no default and no webhook."
         "Run `crdsmith check` on the new CRD and fix what it reports.";
+    CrdUnusable "crd-unusable" "The server would accept the new CRD, but it does not work" (Breaking, Safe)
+        "`crdsmith check` newly warns of `ca-bundle`, `name-clash` or `repeated-rule`: the CRD is never served, or \
+         server-side apply refuses it. A clash is risky for a CRD that is installed, which only misses its new name."
+        "Run `crdsmith check` on the new CRDs and fix what it warns of.";
+    FieldUnwritable "field-unwritable" "The server refuses values that the schema allows" (Breaking, Safe)
+        "`crdsmith check` newly warns of `typed-int-or-string` or `scale-type`. It is breaking where server-side apply \
+         took both halves of an int-or-string before, and otherwise risky."
+        "Run `crdsmith check` on the new CRDs and fix what it warns of.";
+    CrdTooLarge "crd-too-large" "The CRD has grown past a size limit" (Breaking, Safe)
+        "Client-side `kubectl apply` refuses a CRD of more than 256 KiB, and etcd by default one of more than 1.5 MiB. \
+         The first is risky for a CRD that is new."
+        "Shorten descriptions or drop old versions. For the first limit, users can switch to server-side apply.";
     CrdApiChanged "crd-api-changed" "The CRD moved between `apiextensions.k8s.io` v1beta1 and v1" (Safe, Risky)
         "The CRD's meaning is compared on its own. Servers since Kubernetes 1.22 take only v1, so going to v1beta1 \
          is risky."
@@ -330,20 +354,23 @@ catalog! {
         "Requests to `/status` fail, and ordinary updates overwrite the status."
         "Keep the subresource.";
     ScaleAdded "scale-added" "The scale subresource was turned on" (Safe, Breaking)
-        "`kubectl scale` and autoscalers work. The server also checks that the replica counts are not negative and \
-         fit 32 bits, which is risky unless the schema says so too."
-        "Give the replica fields a minimum of 0.";
+        "`kubectl scale` and autoscalers work. The server also refuses every write, without ratcheting, to an object \
+         whose replica counts are no integers from 0 to 2147483647, or whose selector is no string. That is breaking \
+         where the old schema allowed such a value, and risky where it only lacked the upper bound."
+        "Bound the replica fields, and check with `--resources` that no object has such a value.";
     ScaleRemoved "scale-removed" "The scale subresource was turned off" (Breaking, Safe)
         "`kubectl scale` and autoscalers fail."
         "Keep the subresource.";
     ScaleChanged "scale-changed" "The scale subresource uses other fields" (Risky, Risky)
-        "Autoscalers read and write other fields than before."
+        "Autoscalers read and write other fields than before. The server tests those fields as it does for \
+         `scale-added`, which can be breaking."
         "Have the controller fill both the old and the new fields for a release.";
     ColumnAdded "column-added" "A printer column was added" (Safe, Risky)
         "`kubectl get` prints one more column."
         "Add columns at the end, or with a priority, for scripts that count them.";
     ColumnRemoved "column-removed" "A printer column was removed" (Risky, Safe)
-        "Scripts that read the output of `kubectl get` may fail."
+        "Scripts that read the output of `kubectl get` may fail. A version's first column removes `Age`, which the \
+         server adds only where there is none."
         "Give the column a priority, which leaves it to `-o wide`.";
     ColumnChanged "column-changed" "A printer column changed" (Risky, Risky)
         "`kubectl get` prints another value under the same heading. A change of order, format or priority alone is \

@@ -20,6 +20,8 @@ struct Entry {
 #[derive(Clone, Copy)]
 enum Ratcheting {
     Value,
+    /// As for `Value`, but server-side apply reads the stored object by the new types.
+    Type,
     Holder,
     Duplicates,
     Rule,
@@ -58,6 +60,12 @@ impl Rule {
             Ratcheting::Value => {
                 "Ratcheting spares a value in a stored object while updates leave it unchanged. It does not spare new \
                  objects, edited values, or any item of an edited list whose type is not `map`."
+            }
+            Ratcheting::Type => {
+                "Ratcheting spares a stored value while ordinary updates leave it unchanged. It does not spare \
+                 server-side apply: once a string, number, boolean, list or object stands where another of these \
+                 belongs, every apply to that object fails, even one that omits or corrects the field. Correct stored \
+                 values with `kubectl patch`."
             }
             Ratcheting::Holder => {
                 "Ratcheting spares a stored object while updates leave the whole enclosing value unchanged. It does \

@@ -51,7 +51,8 @@ fn a_release_is_silent_against_itself_in_other_words() {
 #[test]
 fn a_rollback_is_the_diff_the_other_way() {
     // Only NEW is checked against the server, and only NEW's versions against each other.
-    for (id, [old, new]) in pairs().into_iter().filter(|(id, _)| id != "crd-refused") {
+    let of_new_alone = ["crd-refused", "crd-unusable", "crd-too-large", "field-unwritable"];
+    for (id, [old, new]) in pairs().into_iter().filter(|(id, _)| !of_new_alone.contains(&id.as_str())) {
         let rollback = crdsmith_diff::diff(&old, &new).changes().iter().map(Change::rollback).max();
         assert_eq!(rollback, crdsmith_diff::diff(&new, &old).verdict(), "{id}");
     }

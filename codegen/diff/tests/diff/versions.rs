@@ -51,7 +51,7 @@ fn stored_versions_decide_an_unserved_version() {
     let mut old = crd(&[("v2", "a"), ("v1", "a")]);
     old["spec"]["versions"][1]["served"] = json!(false);
     for (stored, verdict) in
-        [(json!(["v2"]), Verdict::Safe), (json!([]), Verdict::Risky), (json!(["v1", "v2"]), Verdict::Breaking)]
+        [(json!(["v2"]), Verdict::Risky), (json!([]), Verdict::Risky), (json!(["v1", "v2"]), Verdict::Breaking)]
     {
         old["status"] = json!({"storedVersions": stored});
         assert_eq!(diff(&old, &crd(&[("v2", "a")])).verdict(), Some(verdict));
@@ -114,4 +114,48 @@ fn an_object_name_is_never_longer_than_253() {
         new["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["metadata"] = metadata;
         assert_eq!(diff(&old, &new).verdict(), Some(verdict));
     }
+}
+
+#[test]
+fn a_cluster_gets_only_the_steps_that_it_needs() {
+    let mut old = crd(&[("v2", "a"), ("v1", "a")]);
+    old["spec"]["versions"][1]["served"] = json!(false);
+    for (stored, needs_storing) in [(json!([]), true), (json!(["v1", "v2"]), true), (json!(["v2"]), false)] {
+        old["status"] = json!({"storedVersions": stored});
+        let steps = diff(&old, &crd(&[("v2", "a")])).changes()[0].steps().concat();
+        assert!(steps.contains("managedFields"), "{steps}");
+        assert_eq!(["Store every object", "storedVersions"].map(|step| steps.contains(step)), [needs_storing; 2]);
+    }
+}
+
+#[test]
+fn a_version_that_neither_side_serves_matters_only_to_what_is_stored_in_it() {
+    let mut old = crd(&[("v2", "a"), ("v1", "a")]);
+    old["spec"]["versions"][1]["served"] = json!(false);
+    let verdict = |pointer: &str, key: &str, value| {
+        let mut new = old.clone();
+        new["spec"]["versions"][1].pointer_mut(pointer).unwrap()[key] = value;
+        diff(&old, &new).verdict().unwrap()
+    };
+    let spec = "/schema/openAPIV3Schema/properties/spec";
+    assert_eq!(verdict("", "deprecated", json!(true)), Verdict::Safe);
+    assert_eq!(verdict("", "subresources", json!({"status": {}})), Verdict::Safe);
+    assert_eq!(verdict(spec, "required", json!(["a"])), Verdict::Safe);
+    assert_eq!(verdict(spec, "properties", json!({})), Verdict::Risky);
+}
+
+#[test]
+fn wording_that_turns_the_guess_at_a_rename_is_no_new_disagreement() {
+    let described = |texts: [&str; 2]| {
+        let mut crd = crd(&[("v2", "rollout"), ("v1", "strategy")]);
+        for (index, (field, text)) in ["rollout", "strategy"].into_iter().zip(texts).enumerate() {
+            let spec = &mut crd["spec"]["versions"][index]["schema"]["openAPIV3Schema"]["properties"]["spec"];
+            spec["properties"][field]["description"] = text.into();
+        }
+        crd
+    };
+    let alike = "How machines are replaced when the template changes.";
+    let (guessed, unrelated) = (described([alike; 2]), described([alike, "Something else."]));
+    assert_eq!(diff(&guessed, &unrelated).verdict(), None);
+    assert_eq!(diff(&unrelated, &guessed).verdict(), None);
 }

@@ -1,6 +1,6 @@
 //! One node of an `openAPIV3Schema`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Number, Value};
 
@@ -163,6 +163,13 @@ impl Schema {
     /// The schemas under `allOf`, `anyOf`, `oneOf` and `not`.
     pub fn branches(&self) -> impl Iterator<Item = &Self> {
         self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(self.not.as_deref())
+    }
+
+    /// Drops what only server-side apply minds, and refuses: a repeated rule, and a type beside int-or-string.
+    pub fn suit_server_side_apply(&mut self) {
+        let mut seen = BTreeSet::new();
+        self.rules.retain(|rule| seen.insert((rule.rule.clone(), rule.optional_old_self == Some(true))));
+        self.ty.take_if(|_| self.int_or_string);
     }
 
     /// Visits this node and then every node below it, branches included.

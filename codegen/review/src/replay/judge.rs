@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crdsmith_diff::sample::{node_at, value_at};
 use crdsmith_diff::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions};
-use crdsmith_diff::{Change, Diff, Verdict};
-use crdsmith_model::prose::{literal, shorten};
-use crdsmith_model::{Definition, Document, Schema, Version};
+use crdsmith_diff::{Change, Diff, Rule, Verdict};
+use crdsmith_model::prose::{literal, short_list, shorten};
+use crdsmith_model::{Definition, Document, Schema, Type, Version};
+use crdsmith_server::check::type_under_apply;
 use crdsmith_server::validate::{Cause, Endpoint, Finding, Outcome, Segment};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::result::Resource;
@@ -32,6 +34,8 @@ pub(super) struct Replayer<'a> {
     /// The names of OLD's CRDs, by group and kind.
     crds: HashMap<(&'a str, &'a str), &'a str>,
     uses: Uses<'a>,
+    /// The change that removes a version, by the names of the CRD and the version.
+    removals: HashMap<(&'a str, &'a str), usize>,
 }
 
 /// What came of one resource of a known kind.
@@ -41,8 +45,10 @@ pub(super) struct Record<'a> {
     /// `None` for a kind that only NEW defines, which nothing judges.
     pub crd: Option<&'a str>,
     pub usage: Usage,
-    /// Or else why OLD refuses it.
-    pub judged: Result<Judged<'a>, String>,
+    /// Why OLD refuses it, if it does.
+    pub invalid: Option<String>,
+    /// `None` where OLD does not serve its version.
+    pub judged: Option<Judged<'a>>,
 }
 
 pub(super) struct Judged<'a> {
@@ -55,6 +61,8 @@ pub(super) struct Judged<'a> {
     pub unchecked: Option<String>,
     /// The changes whose constraints could not be evaluated.
     pub unchecked_changes: BTreeSet<usize>,
+    /// Whether its `managedFields` name a version that is removed.
+    pub has_stale_managers: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +80,10 @@ impl<'a> Replayer<'a> {
         // Of two CRDs with one kind, the first counts.
         let crds = old.iter().rev().map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd.name())).collect();
         let [blame, last_resort] = [&diff.changes[..], doubted].map(|it| Blame::new(&Suspicion::of_upgrade(it)));
-        Self { sides: Sides::new(old, new), blame, last_resort, crds, uses: Uses::new(diff, new) }
+        let removing = diff.changes.iter().enumerate().filter(|(_, change)| removes_version(change));
+        let places = removing.flat_map(|(index, change)| change.places.iter().map(move |place| (place, index)));
+        let removals = places.filter_map(|(it, index)| Some(((&*it.object, it.version.as_deref()?), index))).collect();
+        Self { sides: Sides::new(old, new), blame, last_resort, crds, uses: Uses::new(diff, new), removals }
     }
 
     /// `None` for an object of another kind.
@@ -85,24 +96,48 @@ impl<'a> Replayer<'a> {
         }
         let versions = crd.and_then(|crd| self.sides.get(crd, version));
         let mut object = document.root.to_value();
+        let managers = object.pointer_mut("/metadata/managedFields").map(Value::take).unwrap_or_default();
         if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
             metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
         }
         let before = self.sides.old.write(object.clone(), None, Endpoint::Whole);
-        let after = self.sides.new.write(object.clone(), None, Endpoint::Whole);
+        let after = news(self.sides.new.write(object.clone(), None, Endpoint::Whole), &before);
         let unknown = Schema::default();
         let usage = Usage {
             deprecated: self.uses.deprecated(document, group),
             lost_on_rollback: lost_on_rollback(&object, &before, &after, versions.map_or(&unknown, |it| it.old_root())),
         };
-        let judged = match (before.errors.first(), versions) {
-            (None, Some(versions)) => Ok(self.judge(versions, &object, &before, &after)),
-            (error, _) => Err(error.map(describe).unwrap_or_default()),
-        };
+        let invalid = before.errors.first().map(describe).or_else(|| versions.is_none().then(String::new));
+        let judged = versions.map(|versions| {
+            let mut judged = self.judge(versions, &object, &before, &after);
+            for (change, detail) in self.stale_managers(versions.definition.name(), &managers) {
+                judged.hits.remove(&(change, Hit::Spared));
+                judged.hits.insert((change, Hit::Refused), detail);
+                judged.has_stale_managers = true;
+            }
+            judged
+        });
         let name = document.name().or(object["metadata"]["generateName"].as_str()).unwrap_or_default();
         let name = document.namespace().map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"));
         let resource = Resource { kind: kind.to_owned(), name, origin: document.origin(), detail: String::new() };
-        Some(Record { resource, crd, usage, judged })
+        Some(Record { resource, crd, usage, invalid, judged })
+    }
+
+    /// The changes that remove a version in which one of the managers wrote, each with a detail that names those.
+    fn stale_managers(&self, crd: &str, managers: &Value) -> impl Iterator<Item = (usize, String)> + use<> {
+        let mut stale = BTreeMap::<_, BTreeSet<_>>::new();
+        for entry in managers.as_array().into_iter().flatten() {
+            let version = entry["apiVersion"].as_str().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
+            if let Some(&change) = self.removals.get(&(crd, version)) {
+                stale.entry(change).or_default().insert(format!("{} in {version}", literal(&entry["manager"])));
+            }
+        }
+        stale.into_iter().map(|(change, managers)| {
+            (
+                change,
+                format!("metadata.managedFields: names {}, so server-side apply would fail", short_list(managers, 5)),
+            )
+        })
     }
 
     fn judge(&self, versions: Versions<'a>, object: &Value, before: &Outcome, after: &Outcome) -> Judged<'a> {
@@ -116,18 +151,21 @@ impl<'a> Replayer<'a> {
             symptoms.push(Symptom { at: vec![Segment::Key("status".to_owned())], kind: Kind::Lost(Loss::Pruned) });
         }
 
-        let (mut hits, mut unexplained) = (BTreeMap::new(), None);
+        let (mut hits, mut unexplained, mut refusing_an_apply) = (BTreeMap::new(), None, BTreeSet::new());
         let culprits = self.culprits(versions, &mut symptoms);
         for (symptom, changes) in symptoms.iter().zip(culprits) {
             if changes.is_empty() && symptom.breaks() {
                 unexplained.get_or_insert_with(|| detail(symptom));
+            }
+            if stops_apply(symptom, object, versions.new_root()) {
+                refusing_an_apply.extend(&changes);
             }
             for change in changes {
                 hits.entry((change, hit(symptom))).or_insert_with(|| detail(symptom));
             }
         }
         if !after.errors.is_empty() {
-            let unspared = self.refusing_an_update(versions, object, before);
+            let unspared = &self.refusing_an_update(versions, object, before) | &refusing_an_apply;
             let refusals = hits.iter().filter(|((change, hit), _)| *hit == Hit::Refused && !unspared.contains(change));
             hits.extend(Vec::from_iter(refusals.map(|(&(change, _), detail)| ((change, Hit::Spared), detail.clone()))));
         }
@@ -141,6 +179,7 @@ impl<'a> Replayer<'a> {
             unexplained,
             unchecked: after.unchecked.first().or(before.unchecked.first()).map(describe),
             unchecked_changes: self.blame.culprits(versions.scene(), &doubts).into_iter().flatten().collect(),
+            has_stale_managers: false,
         }
     }
 
@@ -169,7 +208,7 @@ impl<'a> Replayer<'a> {
 
     /// The changes that refuse the resource even where it is stored already and written again as it is.
     fn refusing_an_update(&self, versions: Versions<'a>, object: &Value, before: &Outcome) -> BTreeSet<usize> {
-        let again = self.sides.new.write(object.clone(), Some(&before.stored), Endpoint::Whole);
+        let again = news(self.sides.new.write(object.clone(), Some(&before.stored), Endpoint::Whole), before);
         let mut symptoms = Symptom::all(object, before, &again, versions.new_root());
         let culprits = self.culprits(versions, &mut symptoms);
         let culprits = symptoms.iter().zip(culprits);
@@ -181,6 +220,29 @@ impl<'a> Replayer<'a> {
 pub(super) fn doubt_the_safe(diff: &Diff) -> Vec<Change> {
     let reversed = |verdict: Verdict| if verdict == Verdict::Safe { Verdict::Risky } else { Verdict::Safe };
     diff.changes.iter().map(|change| Change { verdict: reversed(change.verdict), ..change.clone() }).collect()
+}
+
+pub(super) fn removes_version(change: &Change) -> bool {
+    matches!(change.rule, Rule::VersionRemoved | Rule::StorageVersionRemoved | Rule::UnservedVersionRemoved)
+}
+
+/// Leaves out the errors that OLD has too. A name that a tool fills in later must not hide the fields in use.
+fn news(mut after: Outcome, before: &Outcome) -> Outcome {
+    let known: HashSet<_> = before.errors.iter().map(|error| &error.location).collect();
+    after.errors.retain(|error| error.cause == Cause::Version || !known.contains(&error.location));
+    after
+}
+
+/// Server-side apply reads the stored object by NEW's types before anything else, and ratchets nothing.
+fn stops_apply(symptom: &Symptom, object: &Value, root: &Schema) -> bool {
+    let value = value_at(object, &symptom.at).filter(|_| symptom.refusal().is_some_and(|it| it.cause == Cause::Type));
+    value.is_some_and(|value| match (type_under_apply(node_at(root, &symptom.at)), value) {
+        (_, Value::Null) => false,
+        (None, _) => value.is_object() || value.is_array(),
+        (Some(Type::Integer | Type::Number), _) => !value.is_number(),
+        (Some(Type::String), _) => !value.is_string(),
+        (Some(Type::Boolean | Type::Array | Type::Object), _) => true,
+    })
 }
 
 fn hit(symptom: &Symptom) -> Hit {

@@ -2,6 +2,7 @@
 
 mod judge;
 mod result;
+mod steps;
 mod tally;
 mod usage;
 
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 use crdsmith_diff::{Diff, Verdict};
 use crdsmith_model::{Definition, Diagnostic, Document, Result, parallel};
 pub use result::{Affected, Group, Impact, Replay};
+pub use steps::drop_needless_steps;
 
 use self::judge::{Replayer, doubt_the_safe};
 use self::tally::Tally;

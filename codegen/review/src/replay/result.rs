@@ -15,7 +15,7 @@ pub struct Replay {
     pub replayed: usize,
     /// The objects of other kinds.
     pub skipped: usize,
-    /// OLD refuses these already. They count for no change.
+    /// OLD refuses these already. They count only for the changes that touch them.
     pub invalid: Group,
     /// These met a rule that crdsmith cannot evaluate.
     pub unchecked: Group,
@@ -31,6 +31,8 @@ pub struct Replay {
     pub crds: BTreeSet<String>,
     /// One for each change of the diff, in its order.
     pub changes: Vec<Impact>,
+    /// The CRDs with a resource whose `managedFields` name a version that is removed.
+    pub with_stale_managers: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,9 +67,9 @@ pub enum Gap {
 pub struct Affected {
     /// How many resources it was checked on. At least one.
     pub checked: usize,
-    /// NEW would refuse to create these.
+    /// NEW would refuse to create these, or to apply to them once they are stored.
     pub refused: Group,
-    /// Those of `refused` that can still be updated once stored: ratcheting spares them until the field is edited.
+    /// Those of `refused` that can still be updated and applied once stored: ratcheting spares them until the field is edited.
     pub spared: Group,
     pub losing_fields: Group,
     pub gaining_default: Group,

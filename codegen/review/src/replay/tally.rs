@@ -7,7 +7,7 @@ use crdsmith_diff::{Change, Place, Rule};
 use crdsmith_model::Path;
 use foldhash::HashMap;
 
-use super::judge::{Hit, Record};
+use super::judge::{Hit, Record, removes_version};
 use super::result::{Affected, Gap, Impact, Replay, Resource};
 
 pub(super) struct Tally<'a> {
@@ -35,7 +35,9 @@ impl<'a> Tally<'a> {
     }
 
     pub fn add(&mut self, record: Option<Record<'a>>) {
-        let Some(Record { resource, crd, usage, judged }) = record else { return self.replay.skipped += 1 };
+        let Some(Record { resource, crd, usage, invalid, mut judged }) = record else {
+            return self.replay.skipped += 1;
+        };
         let named = |detail| || Resource { detail, ..resource.clone() };
         usage.lost_on_rollback.into_iter().for_each(|detail| self.replay.lost_on_rollback.add(named(detail)));
         let Some(crd) = crd else { return self.replay.skipped += 1 };
@@ -46,14 +48,22 @@ impl<'a> Tally<'a> {
             warned_by.into_iter().for_each(|change| self.affected[change].warned.add(named(detail.clone())));
             self.replay.deprecated.add(named(detail));
         }
-        let is_hit = judged.as_ref().is_ok_and(|judged| !judged.hits.is_empty() || judged.unexplained.is_some());
+        // An invalid resource can show that a change breaks it, but not that a change is harmless.
+        let is_valid = invalid.is_none();
+        invalid.into_iter().for_each(|detail| self.replay.invalid.add(named(detail)));
+        if let Some(judged) = judged.as_mut().filter(|_| !is_valid) {
+            judged.hits.retain(|(_, hit), _| matches!(hit, Hit::Refused | Hit::LosesField));
+            let changes = BTreeSet::from_iter(judged.hits.keys().map(|(change, _)| *change));
+            changes.into_iter().for_each(|change| self.affected[change].checked += 1);
+        }
+        let is_hit = judged.as_ref().is_some_and(|judged| !judged.hits.is_empty() || judged.unexplained.is_some());
         self.replay.affected += usize::from(is_hit || warned_by.is_some());
-        let judged = match judged {
-            Ok(judged) => judged,
-            Err(detail) => return self.replay.invalid.add(named(detail)),
-        };
+        let Some(judged) = judged else { return };
         let scene = judged.versions.scene();
-        for version in [Some(scene.version), None] {
+        if judged.has_stale_managers {
+            self.replay.with_stale_managers.insert(scene.crd.to_owned());
+        }
+        for version in [Some(scene.version), None].into_iter().filter(|_| is_valid) {
             let seen = self.seen.entry((scene.crd, version)).or_default();
             seen.all += 1;
             seen.with_status += usize::from(judged.has_status);
@@ -71,8 +81,10 @@ impl<'a> Tally<'a> {
             group.add(named(detail));
         }
         judged.unexplained.into_iter().for_each(|detail| self.replay.unexplained.add(named(detail)));
-        judged.unchecked.into_iter().for_each(|detail| self.replay.unchecked.add(named(detail)));
-        self.unchecked_changes.extend(judged.unchecked_changes);
+        if is_valid {
+            judged.unchecked.into_iter().for_each(|detail| self.replay.unchecked.add(named(detail)));
+            self.unchecked_changes.extend(judged.unchecked_changes);
+        }
     }
 
     pub fn finish(mut self, changes: &[Change], sides: &Sides) -> Replay {
@@ -92,6 +104,11 @@ impl<'a> Tally<'a> {
         sides: &Sides,
         refused: &BTreeSet<Field>,
     ) -> Impact {
+        if removes_version(change) && !affected.is_none() {
+            let crds: BTreeSet<_> = change.places.iter().map(|place| &*place.object).collect();
+            let checked = crds.into_iter().filter_map(|crd| self.seen.get(&(crd, None))).map(|seen| seen.all);
+            return Impact::Checked(Affected { checked: affected.checked + checked.sum::<usize>(), ..affected });
+        }
         // A deprecation concerns every resource of the kind, as its removal would.
         let claim = if change.rule == Rule::VersionDeprecated { Some(Claim::Storage) } else { Claim::of(change.rule) };
         let Some(claim) = claim else { return Impact::NotChecked(Gap::NotInResources) };
@@ -115,7 +132,7 @@ impl<'a> Tally<'a> {
             &affected.losing_default,
             &affected.warned,
         ];
-        let checked = groups.iter().fold(checked, |checked, group| checked.max(group.count));
+        let checked = groups.iter().fold(checked + affected.checked, |checked, group| checked.max(group.count));
         gap.map_or(Impact::Checked(Affected { checked, ..affected }), Impact::NotChecked)
     }
 

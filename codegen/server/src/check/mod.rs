@@ -11,11 +11,13 @@ mod oldest;
 mod rule;
 mod schema;
 mod size;
+mod unusable;
 mod versions;
 
 use crdsmith_model::{Definition, Diagnostic, Spec};
 pub use oldest::{Oldest, oldest};
 pub use rule::Rule;
+pub use unusable::{name_clashes, type_under_apply};
 
 use self::findings::{Findings, Spot};
 use crate::Kubernetes;
@@ -46,6 +48,17 @@ fn judge(definition: &Definition, target: Kubernetes) -> Vec<Diagnostic> {
     metadata::check(definition, &root.key("metadata"), &mut findings);
     check_spec(spec, &root.key("spec").at(&spec.origin), &mut findings);
     decoding::status(status.as_ref(), &root.key("status"), &mut findings);
+    unusable::check(definition, &root.key("spec").at(&spec.origin), &mut findings);
+    size::check(definition, &root, &mut findings);
+    findings.finish()
+}
+
+/// The part of [`check`] that is quick, since it compiles nothing: the metadata, the size, and what will not work.
+pub fn quick(definition: &Definition) -> Vec<Diagnostic> {
+    let mut findings = Findings::new(definition.name(), Kubernetes::DEFAULT);
+    let root = Spot::default().at(&definition.origin);
+    metadata::check(definition, &root.key("metadata"), &mut findings);
+    unusable::check(definition, &root.key("spec").at(&definition.spec.origin), &mut findings);
     size::check(definition, &root, &mut findings);
     findings.finish()
 }

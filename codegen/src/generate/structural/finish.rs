@@ -10,6 +10,7 @@ pub(super) fn run(root: &mut Schema, dialect: Dialect) {
     root.visit_mut(&mut |schema| {
         null::settle(schema, dialect);
         sort_required(schema);
+        schema.suit_server_side_apply();
     });
 }
 

@@ -5,6 +5,7 @@ mod check;
 mod import;
 mod operator;
 mod proof;
+mod rehearsal;
 mod releases;
 mod report;
 mod types;
@@ -30,6 +31,10 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("soundness-offline", proof::soundness::offline),
     Suite::new("soundness", proof::soundness::on_server),
     Suite::new("replay-cluster", proof::cluster::replay),
+    Suite::new("rehearsal-rules", rehearsal::rules),
+    Suite::new("rehearsal-verdicts", rehearsal::verdicts),
+    Suite::new("rehearsal", rehearsal::seeded),
+    Suite::new("migration-steps", rehearsal::steps),
     Suite::new("types-shapes", types::shapes),
     Suite::new("types-operator", operator::newest),
     Suite::new("types-operator-kube-2", operator::oldest),

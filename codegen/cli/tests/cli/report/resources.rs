@@ -52,7 +52,7 @@ fn each_change_names_the_resources_that_it_touches() {
         ],
     );
     assert_eq!(names(&impact(&report, "maximum-lowered")["refused"]), ["team/big", "team/both"]);
-    assert_eq!(names(&impact(&report, "field-removed")["losingFields"]), ["team/both"]);
+    assert_eq!(names(&impact(&report, "field-removed")["losingFields"]), ["team/both", "team/wrong"]);
     assert_eq!(names(&impact(&report, "default-added")["gainingDefault"]), ["team/both"]);
     assert_eq!(impact(&report, "default-added")["checked"], 3);
     let totals = &report["replay"];

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::{Definition, Path, Version};
+use crdsmith_model::{Definition, Path, Step, Version};
 
 use super::{Pair, place};
 use crate::change::Place;
@@ -47,16 +47,33 @@ fn disagreements<'a>(crd: &'a Definition, findings: &mut Findings) -> BTreeMap<&
     let compare = |version: &'a Version| {
         let mut paths = Disagreements::new();
         for found in schema::walk(View::root(crd, version), View::root(crd, storage), findings).found {
-            let Finding { rule, upgrade, rollback, .. } = found.finding;
-            let prunes = matches!(
-                rule,
-                Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved | Rule::MapToStruct | Rule::PreserveRemoved
-            );
+            let Finding { rule, upgrade, rollback, edit, .. } = found.finding;
+            // Whether a field was renamed or moved is a guess that wording can turn, so both its places count.
+            if let Some(other) = destination(&found.path, &edit) {
+                paths.entry(other).or_default();
+            }
             if !upgrade.is_safe() || !rollback.is_safe() {
-                *paths.entry(found.path).or_default() |= prunes;
+                *paths.entry(found.path).or_default() |= prunes(rule);
             }
         }
         (version.name.as_str(), (version, paths))
     };
     others.map(compare).collect()
+}
+
+fn destination(path: &Path, edit: &Edit) -> Option<Path> {
+    match edit {
+        Edit::Renamed { to, .. } => Some(path.parent()?.join(Step::field(to))),
+        Edit::Moved { from, to } => {
+            Some(path.steps().strip_suffix(from.steps())?.iter().chain(to.steps()).cloned().collect())
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn prunes(rule: Rule) -> bool {
+    matches!(
+        rule,
+        Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved | Rule::MapToStruct | Rule::PreserveRemoved
+    )
 }

@@ -2,36 +2,66 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::{Column, Definition, Extras, Notation, Scale, Version};
+use crdsmith_model::{Column, Definition, Extras, Origin, Path, Version};
 
-use super::Pair;
+use super::{Pair, place, scale};
+use crate::change::Place;
 use crate::compare::finding::{Finding, Judgement};
 use crate::compare::schema::{View, unclassified};
-use crate::edit::{Edit, Holder};
+use crate::edit::{Edit, Holder, Note};
 use crate::rules::Rule;
+
+/// The column that the server adds to a version that declares none.
+const AGE: &str = "AGE";
+
+pub(super) struct Difference<'a> {
+    pub finding: Finding,
+    pub origin: &'a Origin,
+    pub path: Option<Path>,
+}
 
 impl Pair<'_, '_> {
     pub(super) fn endpoints(&mut self, old: &Version, new: &Version) {
-        let origin = new.subresources.as_ref().map_or(&new.origin, |subresources| &subresources.origin);
-        for finding in status(self.old, old, new).into_iter().chain(scale(old, new)) {
-            self.report_in(&new.name, finding, if origin.is_known() { origin } else { &new.origin });
-        }
-        self.columns(old, new);
-        let others =
-            selectable_fields(old, new).into_iter().chain(unclassified(extras(old), extras(new), Holder::Version));
-        for finding in others {
-            self.report_in(&new.name, finding, &new.origin);
+        for Difference { mut finding, origin, path } in self.offers((self.old, old), (self.new, new)) {
+            // No request reaches a version that is not served.
+            if !old.served {
+                finding.upgrade = Judgement::SAFE;
+                finding.notes.clear();
+            }
+            if !new.served {
+                finding.rollback = Judgement::SAFE;
+            }
+            self.findings.push(finding, Place { path, ..place(self.new, Some(&new.name), origin, &old.origin) });
         }
     }
 
-    fn columns(&mut self, old: &Version, new: &Version) {
-        let [before, after] = [old, new].map(|version| {
-            version.columns.iter().map(|column| (column.name.to_uppercase(), column)).collect::<BTreeMap<_, _>>()
-        });
-        for (_, column) in before.iter().filter(|(heading, _)| !after.contains_key(*heading)) {
-            self.report_in(&new.name, Finding::new(Rule::ColumnRemoved, Edit::named(&column.name)), &new.origin);
+    pub(super) fn offers<'v>(
+        &mut self,
+        before: (&Definition, &Version),
+        after: (&Definition, &'v Version),
+    ) -> Vec<Difference<'v>> {
+        let (old, new) = (before.1, after.1);
+        let origin = new.subresources.as_ref().map(|it| &it.origin).filter(|it| it.is_known()).unwrap_or(&new.origin);
+        let status = status(before.0, old, new).map(|finding| (finding, None));
+        let subresources = status.into_iter().chain(scale::changes(before, after));
+        let others =
+            selectable_fields(old, new).into_iter().chain(unclassified(extras(old), extras(new), Holder::Version));
+        let others = self.columns(old, new).into_iter().chain(others.map(|finding| (finding, &new.origin)));
+        let subresources = subresources.map(|(finding, path)| Difference { finding, origin, path });
+        subresources.chain(others.map(|(finding, origin)| Difference { finding, origin, path: None })).collect()
+    }
+
+    fn columns<'v>(&mut self, old: &Version, new: &'v Version) -> Vec<(Finding, &'v Origin)> {
+        let (before, after) = (by_heading(old), by_heading(new));
+        let is_shown = |heading: &str| after.contains_key(heading) || (after.is_empty() && heading == AGE);
+        let removed = |name| (Finding::new(Rule::ColumnRemoved, Edit::named(name)), &new.origin);
+        let gone = before.iter().filter(|(heading, _)| !is_shown(heading));
+        let mut found = Vec::from_iter(gone.map(|(_, column)| removed(&column.name)));
+        if before.is_empty() && !is_shown(AGE) {
+            let (finding, origin) = removed("Age");
+            found.push((finding.note(Note::ImplicitAge), origin));
         }
-        for (heading, column) in &after {
+        for (heading, &column) in &after {
             let earlier = before.get(heading);
             self.findings.reworded +=
                 usize::from(earlier.is_some_and(|earlier| earlier.description != column.description));
@@ -39,7 +69,7 @@ impl Pair<'_, '_> {
                 Some(earlier) => column_change(earlier, column),
                 None => Some(Finding::new(Rule::ColumnAdded, Edit::named(&column.name))),
             };
-            finding.into_iter().for_each(|finding| self.report_in(&new.name, finding, &column.origin));
+            found.extend(finding.map(|finding| (finding, &column.origin)));
         }
         let [old_order, new_order] = [old, new].map(|version| {
             let headings = version.columns.iter().map(|column| column.name.to_uppercase());
@@ -47,8 +77,9 @@ impl Pair<'_, '_> {
         });
         if !old_order.eq(new_order) {
             let finding = Finding::judged(Rule::ColumnChanged, (Judgement::SAFE, Judgement::SAFE), Edit::Plain);
-            self.report_in(&new.name, finding, &new.origin);
+            found.push((finding, &new.origin));
         }
+        found
     }
 }
 
@@ -64,35 +95,8 @@ fn status(crd: &Definition, old: &Version, new: &Version) -> Option<Finding> {
     }
 }
 
-fn scale(old: &Version, new: &Version) -> Option<Finding> {
-    let paths = |scale: &Scale| {
-        let Scale { origin: _, extras: _, spec_replicas_path, status_replicas_path, label_selector_path } = scale;
-        [spec_replicas_path, status_replicas_path].into_iter().chain(label_selector_path).cloned().collect::<Vec<_>>()
-    };
-    match (old.scale(), new.scale()) {
-        (None, Some(scale)) => {
-            let judgements = (judge_scale(scale, old, new), Judgement::BREAKING);
-            Some(Finding::judged(Rule::ScaleAdded, judgements, Edit::Plain))
-        }
-        (Some(scale), None) => {
-            let judgements = (Judgement::BREAKING, judge_scale(scale, new, old));
-            Some(Finding::judged(Rule::ScaleRemoved, judgements, Edit::Plain))
-        }
-        (Some(old), Some(new)) if paths(old) != paths(new) => {
-            Some(Finding::new(Rule::ScaleChanged, Edit::Scale { old: paths(old), new: paths(new) }))
-        }
-        _ => None,
-    }
-}
-
-/// With the subresource, the server refuses a negative count in an ordinary write too.
-fn judge_scale(scale: &Scale, old: &Version, new: &Version) -> Judgement {
-    let path = Notation::Dotted.path(&scale.spec_replicas_path).unwrap_or_default();
-    let is_new_field = new.root().is_some_and(|root| root.at(&path).is_some());
-    let may_be_negative = old.root().and_then(|root| root.at(&path)).map_or(!is_new_field, |replicas| {
-        replicas.minimum.as_ref().and_then(serde_json::Number::as_f64).is_none_or(|least| least < 0.0)
-    });
-    if may_be_negative { Judgement::RISKY } else { Judgement::SAFE }
+fn by_heading(version: &Version) -> BTreeMap<String, &Column> {
+    version.columns.iter().map(|column| (column.name.to_uppercase(), column)).collect()
 }
 
 fn column_change(old: &Column, new: &Column) -> Option<Finding> {

@@ -6,10 +6,10 @@ use crdsmith_model::prose::list;
 use crdsmith_model::{Definition, Extras, Names, Spec};
 use serde_json::Value;
 
-use super::Pair;
+use super::{Pair, migration};
 use crate::compare::finding::{Finding, Judgement};
 use crate::compare::schema::{View, unclassified};
-use crate::edit::{Edit, Holder};
+use crate::edit::{Edit, Holder, Note};
 use crate::rules::Rule;
 
 /// Keys that a cluster or an installer adds, and that say nothing of a release.
@@ -58,7 +58,7 @@ impl Pair<'_, '_> {
             self.name(Rule::NameRemoved, "singular", &old.singular_or_default(), &new.singular_or_default());
             self.name(Rule::NameRemoved, "list kind", &old.list_kind_or_default(), &new.list_kind_or_default());
         }
-        let origin = &new.origin;
+        let (origin, own_names) = (&new.origin, [plural.clone(), old.singular_or_default()]);
         for (what, before, after) in
             [("short name", short_names, &new.short_names), ("category", categories, &new.categories)]
         {
@@ -66,7 +66,11 @@ impl Pair<'_, '_> {
             for name in before.symmetric_difference(&after) {
                 let [old, new] = [&before, &after].map(|names| names.contains(name).then(|| (*name).clone()));
                 let rule = if new.is_some() { Rule::NameAdded } else { Rule::NameRemoved };
-                self.report(Finding::new(rule, Edit::Setting { what, old, new }), origin);
+                let mut finding = Finding::new(rule, Edit::Setting { what, old, new });
+                if rule == Rule::NameAdded && what == "short name" && own_names.contains(name) {
+                    finding = Finding { upgrade: Judgement::RISKY, ..finding }.note(Note::OwnName);
+                }
+                self.report(finding, origin);
             }
         }
     }
@@ -85,7 +89,8 @@ impl Pair<'_, '_> {
             return;
         }
         let origin = self.new.spec.conversion.as_ref().map_or(&self.new.origin, |conversion| &conversion.origin);
-        self.report(Finding::new(Rule::ConversionChanged, Edit::Webhook { old, new }), origin);
+        let actions = if new.is_none() { migration::actions(self.old, self.new) } else { Vec::new() };
+        self.report(Finding { actions, ..Finding::new(Rule::ConversionChanged, Edit::Webhook { old, new }) }, origin);
     }
 
     /// A CRD whose every object keeps unknown fields prunes nothing either.
@@ -95,7 +100,8 @@ impl Pair<'_, '_> {
         let finding = if self.new.spec.preserve_unknown_fields {
             prunes(self.old).then(|| Finding::new(Rule::PruningDisabled, Edit::Plain))
         } else {
-            prunes(self.new).then(|| Finding::new(Rule::PruningEnabled, Edit::Plain))
+            let actions = migration::actions(self.old, self.new);
+            prunes(self.new).then(|| Finding { actions, ..Finding::new(Rule::PruningEnabled, Edit::Plain) })
         };
         finding.into_iter().for_each(|finding| self.report(finding, &self.new.spec.origin));
     }

@@ -1,24 +1,56 @@
-//! Chooses the steps that take a cluster past the removal of a version.
+//! Chooses the steps that a cluster needs before it can take NEW.
 
 use crdsmith_model::{Definition, Version};
 
+use super::versions::successor;
 use crate::migration::Action;
 
-pub(super) fn actions(
-    old: &Definition,
-    new: &Definition,
-    removed: &Version,
-    successor: Option<&Version>,
-) -> Vec<Action> {
-    let Some(storage) = new.storage_version() else { return Vec::new() };
-    let is_bridged = old.storage_version().is_some_and(|earlier| earlier.name == storage.name);
+/// All that the CRD needs, in order. Each change that calls for a step gets them all, since the last applies NEW whole.
+pub(super) fn actions(old: &Definition, new: &Definition) -> Vec<Action> {
+    let mut actions = past_removals(old, new).unwrap_or_default();
+    actions.extend((may_have_injected_ca(old) && !new.has_webhook()).then_some(Action::DropWebhook));
+    actions.extend(leaves_pruning_off(old, new).then_some(Action::SpellOutPruning));
+    if !actions.is_empty() {
+        actions.push(Action::Apply);
+    }
+    actions
+}
+
+fn past_removals(old: &Definition, new: &Definition) -> Option<Vec<Action>> {
+    let gone = Vec::from_iter(old.spec.versions.iter().filter(|version| new.version(&version.name).is_none()));
+    let storage = new.storage_version().filter(|_| !gone.is_empty())?;
+    let successor = successor(new).unwrap_or(storage);
+    let via = if storage.served { storage } else { successor };
+    let was = |version: &Version, has: fn(&Version) -> bool| old.version(&version.name).is_some_and(has);
+    let is_bridged = was(storage, |it| it.storage) && was(via, |it| it.served);
+    let may_be_stored =
+        !is_live(old) || old.stored_versions().any(|stored| gone.iter().any(|version| version.name == stored));
+    let removed = Vec::from_iter(gone.iter().map(|version| version.name.clone()));
+    let (stored, via) = (storage.name.clone(), via.name.clone());
     let actions = [
-        Some(Action::CheckStoredVersions { removed: removed.name.clone() }),
-        (!is_bridged).then(|| Action::InstallBridge { removed: removed.name.clone(), stored: storage.name.clone() }),
-        successor.filter(|_| removed.served).map(|successor| Action::MoveClients { to: successor.name.clone() }),
-        Some(Action::StoreAgain),
-        Some(Action::SetStoredVersions { stored: storage.name.clone() }),
-        Some(Action::Apply),
+        (!is_bridged && (may_be_stored || !old.version(&via).is_some_and(|it| it.served)))
+            .then(|| Action::InstallBridge { removed: removed.clone(), served: via.clone(), stored: stored.clone() }),
+        gone.iter().any(|version| version.served).then(|| Action::MoveClients { to: successor.name.clone() }),
+        may_be_stored.then(|| Action::StoreAgain { via: via.clone() }),
+        Some(Action::MoveManagers { removed, to: via }),
+        may_be_stored.then_some(Action::SetStoredVersions { stored }),
     ];
-    actions.into_iter().flatten().collect()
+    Some(actions.into_iter().flatten().collect())
+}
+
+/// Whether the CRD was read from a cluster, and so shows that cluster's state.
+fn is_live(crd: &Definition) -> bool {
+    crd.stored_versions().next().is_some()
+}
+
+fn may_have_injected_ca(crd: &Definition) -> bool {
+    let client =
+        crd.spec.conversion.as_ref().and_then(|conversion| conversion.webhook.as_ref()?.client_config.as_ref());
+    crd.has_webhook() && (!is_live(crd) || client.is_some_and(|client| client.ca_bundle.is_some()))
+}
+
+/// The server filled `preserveUnknownFields: true` into a v1beta1 CRD, and an applier leaves alone what it never set.
+pub(super) fn leaves_pruning_off(old: &Definition, new: &Definition) -> bool {
+    let is_spelt_out = new.spec.extras.get("preserveUnknownFields").is_some_and(|extra| extra.value == false);
+    old.spec.preserve_unknown_fields && !new.spec.preserve_unknown_fields && !new.legacy && !is_spelt_out
 }

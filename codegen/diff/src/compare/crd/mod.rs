@@ -4,11 +4,14 @@ mod agreement;
 mod endpoints;
 mod identity;
 mod migration;
+mod preferred;
 mod refusal;
+mod scale;
 mod versions;
 
 use crdsmith_model::{Definition, Origin, Version};
 
+pub(super) use self::refusal::clashes;
 use super::finding::{Finding, Findings, Placed};
 use super::schema::Found;
 use crate::change::Place;
@@ -25,13 +28,16 @@ struct Pair<'f, 'a> {
 pub(super) fn compare(old: &Definition, new: &Definition, findings: &mut Findings) {
     let mut pair = Pair { old, new, findings };
     pair.metadata();
-    if old.spec == new.spec && old.legacy == new.legacy {
-        return;
+    let has_same_spec = old.spec == new.spec && old.legacy == new.legacy;
+    if !has_same_spec {
+        pair.identity();
+        pair.versions();
+        pair.preferred();
+        pair.agreement();
     }
-    pair.identity();
-    pair.versions();
-    pair.agreement();
-    refusal::report(Some(old), new, findings);
+    if !has_same_spec || old.metadata != new.metadata {
+        refusal::report(Some(old), new, findings);
+    }
 }
 
 pub(super) fn added(new: &Definition, findings: &mut Findings) {

@@ -1,13 +1,15 @@
-//! A CRD that the server refuses breaks everyone, whatever else changed.
+//! What NEW meets and OLD did not as the CRD itself is installed: a refusal, a size limit, or a state in which it
+//! does not work.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::{Definition, Diagnostic};
-use crdsmith_server::check;
+use crdsmith_model::{Definition, Diagnostic, Schema, Type};
+use crdsmith_server::check::{self, Rule as Check, type_under_apply};
 
-use super::place;
+use super::{migration, place};
 use crate::change::Place;
-use crate::compare::finding::{Finding, Findings};
+use crate::compare::finding::{Finding, Findings, Judgement};
+use crate::compare::schema::View;
 use crate::edit::{Edit, Note};
 use crate::rules::Rule;
 
@@ -16,29 +18,113 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     if new.legacy {
         return;
     }
-    let errors = |crd: &Definition| check::check(crd).into_iter().filter(Diagnostic::is_error).collect::<Vec<_>>();
-    let refusals = errors(new);
-    if refusals.is_empty() {
-        return;
+    if let Some(old) = old {
+        legacy_flag(old, new, findings);
     }
-    let known: BTreeSet<_> = old.filter(|old| !old.legacy).map(errors).iter().flatten().map(identity).collect();
-    for problem in refusals.into_iter().filter(|problem| !known.contains(&identity(problem))) {
-        let finding = Finding::new(Rule::CrdRefused, Edit::Refusal(problem.message));
-        let old_origin = old.map(|old| old.origin.clone()).unwrap_or_default();
-        let place = Place {
-            path: problem.subject.path,
-            ..place(new, problem.subject.version.as_deref(), &problem.origin, &old_origin)
+    let has_same_spec = old.is_some_and(|old| old.spec == new.spec && !old.legacy);
+    let problems = if has_same_spec { check::quick(new) } else { check::check(new) };
+    let (errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Diagnostic::is_error);
+
+    let known = old.filter(|old| !old.legacy && !errors.is_empty()).map(check::check).unwrap_or_default();
+    let known: BTreeSet<_> = known.iter().map(identity).collect();
+    for problem in errors.into_iter().filter(|problem| !known.contains(&identity(problem))) {
+        push(Rule::CrdRefused, Judgement::BREAKING, problem, old, new, findings);
+    }
+
+    let judged = Vec::from_iter(warnings.into_iter().filter_map(|problem| Some((judge(&problem, old, new)?, problem))));
+    let known = old.filter(|_| !judged.is_empty()).map(check::quick).unwrap_or_default();
+    let had = |rules: &[Check]| known.iter().filter_map(rule_of).any(|rule| rules.contains(&rule));
+    let places: BTreeSet<_> = known.iter().map(identity).collect();
+    let had_repeats = had(&[Check::RepeatedRule]);
+    for ((rule, judgement), problem) in judged {
+        let is_known = match rule_of(&problem) {
+            Some(Check::ApplySize) => had(&[Check::ApplySize, Check::StorageSize, Check::RequestSize]),
+            Some(Check::StorageSize) => had(&[Check::StorageSize, Check::RequestSize]),
+            // One is enough for server-side apply to refuse the CRD.
+            Some(Check::RepeatedRule) => had_repeats,
+            _ => places.contains(&identity(&problem)),
         };
-        findings.push(finding.note(problem.remedy.map(Note::Remedy)), place);
+        if !is_known {
+            push(rule, judgement, problem, old, new, findings);
+        }
     }
+}
+
+/// Names that NEW has twice in one group, unless OLD had too.
+pub(in crate::compare) fn clashes(old: &[Definition], new: &[Definition], findings: &mut Findings) {
+    let [old, new] = [old, new].map(|crds| BTreeMap::from_iter(crds.iter().map(|crd| (crd.name(), crd))));
+    // A CRD that is installed already keeps its names.
+    let (kept, added): (Vec<_>, Vec<_>) = new.values().copied().partition(|crd| old.contains_key(crd.name()));
+    let known = check::name_clashes(old.values().copied());
+    let known: BTreeSet<_> = known.iter().map(|clash| (&clash.subject.object, &clash.message)).collect();
+    for clash in check::name_clashes(kept.into_iter().chain(added)) {
+        let (name, is_known) = (&*clash.subject.object, known.contains(&(&clash.subject.object, &clash.message)));
+        let (earlier, Some(crd)) = (old.get(name).copied(), new.get(name).filter(|_| !is_known)) else { continue };
+        // An established CRD is still served, without the new name.
+        let judgement = if earlier.is_some() { Judgement::RISKY } else { Judgement::BREAKING };
+        push(Rule::CrdUnusable, judgement, clash, earlier, crd, findings);
+    }
+}
+
+/// `None` for a warning that says nothing of an upgrade.
+fn judge(warning: &Diagnostic, old: Option<&Definition>, new: &Definition) -> Option<(Rule, Judgement)> {
+    let breaking_if = |breaks| if breaks { Judgement::BREAKING } else { Judgement::RISKY };
+    Some(match rule_of(warning)? {
+        // A large CRD that is new stops no installer that worked for it.
+        Check::ApplySize => (Rule::CrdTooLarge, breaking_if(old.is_some())),
+        Check::StorageSize => (Rule::CrdTooLarge, Judgement::BREAKING),
+        Check::CaBundle | Check::RepeatedRule => (Rule::CrdUnusable, Judgement::BREAKING),
+        Check::ScaleType => (Rule::FieldUnwritable, Judgement::RISKY),
+        Check::TypedIntOrString => (Rule::FieldUnwritable, breaking_if(narrows_apply(warning, old, new) == Some(true))),
+        _ => return None,
+    })
+}
+
+/// Whether server-side apply took the other half of the int-or-string before. `None` where OLD lacks the field.
+fn narrows_apply(warning: &Diagnostic, old: Option<&Definition>, new: &Definition) -> Option<bool> {
+    let (version, path) = (warning.subject.version.as_ref()?, warning.subject.path.as_ref()?);
+    let before = View::root(old?, old?.version(version)?).at(path)?;
+    let now = type_under_apply(new.version(version)?.root()?.at(path)?);
+    let was = if before.int_or_string { type_under_apply(&before) } else { before.ty };
+    Some(was != now && (was, now) != (Some(Type::Integer), Some(Type::Number)))
+}
+
+fn legacy_flag(old: &Definition, new: &Definition, findings: &mut Findings) {
+    fn has_default(node: &Schema) -> bool {
+        node.default.is_some() || node.children().any(|(_, child)| has_default(child))
+    }
+    let has_defaults = || new.spec.versions.iter().filter_map(|version| version.root()).any(has_default);
+    if migration::leaves_pruning_off(old, new) && (new.has_webhook() || has_defaults()) {
+        let cause = "it keeps `preserveUnknownFields: true` from the old one, which allows no default and no webhook";
+        let finding = Finding::new(Rule::CrdRefused, Edit::Refusal(cause.to_owned()));
+        let finding = Finding { actions: migration::actions(old, new), ..finding };
+        findings.push(finding, place(new, None, &new.spec.origin, &old.origin));
+    }
+}
+
+fn push(
+    rule: Rule,
+    upgrade: Judgement,
+    problem: Diagnostic,
+    old: Option<&Definition>,
+    new: &Definition,
+    findings: &mut Findings,
+) {
+    let finding = Finding { upgrade, ..Finding::new(rule, Edit::Refusal(problem.message)) };
+    let old_origin = old.map(|old| old.origin.clone()).unwrap_or_default();
+    let place = place(new, problem.subject.version.as_deref(), &problem.origin, &old_origin);
+    findings.push(finding.note(problem.remedy.map(Note::Remedy)), Place { path: problem.subject.path, ..place });
+}
+
+fn rule_of(problem: &Diagnostic) -> Option<Check> {
+    Check::ALL.iter().copied().find(|rule| problem.rule == Some(rule.id()))
 }
 
 /// Leaves out the index of the version, which a reordering changes.
 fn identity(problem: &Diagnostic) -> (Option<&'static str>, Option<String>, String) {
     let within_version = problem.subject.version.as_ref().and_then(|_| problem.subject.field.split_once(']'));
-    (
-        problem.rule,
-        problem.subject.version.clone(),
-        within_version.map_or(&*problem.subject.field, |(_, rest)| rest).to_owned(),
-    )
+    let field = within_version.map_or(&*problem.subject.field, |(_, rest)| rest);
+    // Another type at the same place is another fault.
+    let detail = if rule_of(problem) == Some(Check::TypedIntOrString) { &*problem.message } else { "" };
+    (problem.rule, problem.subject.version.clone(), format!("{field}{detail}"))
 }

@@ -55,13 +55,24 @@ impl<'a> Pair<'_, 'a> {
         }
         if old.deprecated != new.deprecated {
             let rule = if new.deprecated { Rule::VersionDeprecated } else { Rule::VersionUndeprecated };
-            self.report_in(&new.name, Finding::new(rule, Edit::named(&new.name)), &new.origin);
+            let mut finding = Finding::new(rule, Edit::named(&new.name));
+            if !old.served && !new.served {
+                (finding.upgrade, finding.rollback) = (Judgement::SAFE, Judgement::SAFE);
+            }
+            self.report_in(&new.name, finding, &new.origin);
         } else {
             self.findings.reworded += usize::from(old.deprecation_warning != new.deprecation_warning);
         }
         self.endpoints(old, new);
         let Walked { mut found, reworded } = self.schemas(old, new);
         for finding in found.iter_mut().map(|found| &mut found.finding) {
+            if !old.served && !new.served && only_validates(finding.rule) {
+                finding.upgrade = Judgement::SAFE;
+                // Going back would prune a field that is new.
+                if finding.rule != Rule::RequiredFieldAdded {
+                    finding.rollback = Judgement::SAFE;
+                }
+            }
             if is_dormant(self.old, old) && !finding.upgrade.is_safe() {
                 finding.upgrade = Judgement::RISKY;
                 finding.notes.push(Note::Dormant(new.name.clone()));
@@ -87,7 +98,7 @@ impl<'a> Pair<'_, 'a> {
         let mut finding = Finding::new(rule, Edit::named(&old.name));
         if unserved.is_none() {
             finding.upgrade = judge_removal(self.old, old);
-            finding.actions = migration::actions(self.old, self.new, old, successor);
+            finding.actions = migration::actions(self.old, self.new);
         }
         let mut breaks = Vec::new();
         if let Some(successor) = successor.filter(|_| old.served) {
@@ -116,7 +127,7 @@ impl<'a> Pair<'_, 'a> {
 }
 
 /// The version that users move to.
-fn successor(crd: &Definition) -> Option<&Version> {
+pub(super) fn successor(crd: &Definition) -> Option<&Version> {
     let served = crd.spec.versions.iter().filter(|version| version.served);
     served.max_by_key(|version| (!version.deprecated, version.storage, version.priority()))
 }
@@ -129,12 +140,22 @@ fn is_dormant(crd: &Definition, version: &Version) -> bool {
     !version.served && !is_stored(crd, version)
 }
 
+/// Whether the change matters only to requests. Pruning, defaults and types also reach objects that are stored in a
+/// version, or that have a manager in it.
+#[rustfmt::skip]
+fn only_validates(rule: Rule) -> bool {
+    use Rule::*;
+    matches!(
+        rule,
+        RequiredFieldAdded | FieldMadeRequired | FieldMadeOptional | EnumTightened | EnumLoosened | MinimumRaised
+            | MinimumLowered | MaximumLowered | MaximumRaised | MultipleTightened | MultipleLoosened | LengthTightened
+            | LengthLoosened | ItemCountTightened | ItemCountLoosened | PropertyCountTightened | PropertyCountLoosened
+            | PatternTightened | PatternLoosened | FormatTightened | FormatLoosened | CombinationTightened
+            | CombinationLoosened | RuleTightened | RuleLoosened
+    )
+}
+
+/// No CRD shows whether the `managedFields` of an object still name the version.
 fn judge_removal(crd: &Definition, version: &Version) -> Judgement {
-    if !is_dormant(crd, version) {
-        Judgement::BREAKING
-    } else if crd.stored_versions().next().is_some() {
-        Judgement::SAFE
-    } else {
-        Judgement::RISKY
-    }
+    if is_dormant(crd, version) { Judgement::RISKY } else { Judgement::BREAKING }
 }

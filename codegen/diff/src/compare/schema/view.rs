@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::LazyLock;
 
-use crdsmith_model::{Additional, Definition, Origin, Schema, Version};
+use crdsmith_model::{Additional, Definition, Origin, Path, Schema, Step, Version};
 use serde_json::{Value, json};
 
 use super::types::Types;
@@ -127,6 +127,15 @@ impl<'a> View<'a> {
     /// What governs a field of this name, declared or not. `None` if it is never stored.
     pub fn holder(self, name: &str) -> Option<Self> {
         self.field(name).or_else(|| self.rest().view())
+    }
+
+    /// What governs the value at a path below this node. `None` if it is never stored.
+    pub fn at(self, path: &Path) -> Option<Self> {
+        path.steps().iter().try_fold(self, |view, step| match step {
+            Step::Field(name) => view.holder(name).filter(|_| view.types().has(Types::OBJECT)),
+            Step::Values => view.rest().view(),
+            Step::Items => view.types().has(Types::ARRAY).then(|| view.item()),
+        })
     }
 
     pub(super) fn rest(self) -> Rest<'a> {

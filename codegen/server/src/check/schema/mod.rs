@@ -54,6 +54,17 @@ pub(super) fn check<'a>(
     walk.cost.check(root.spot(), findings);
 }
 
+/// Visits every node outside branches. Its place is spelt only on demand.
+pub(super) fn each_node(root: &Schema, spot: &Spot, visit: &mut Visitor) {
+    fn descend(site: &Site, visit: &mut Visitor) {
+        visit(site.node, &|| site.spot());
+        site.children().for_each(|child| descend(&child, visit));
+    }
+    descend(&Site::root(root, spot), visit);
+}
+
+type Visitor<'v> = dyn FnMut(&Schema, &dyn Fn() -> Spot) + 'v;
+
 impl<'a> Walk<'a, '_, '_> {
     fn visit(&mut self, site: &Site<'a, '_>) -> Health {
         let mut health = self.stage(Health::Malformed, |walk| walk.shape(site));

@@ -74,7 +74,12 @@ pub(super) fn around_schemas(definition: &Definition) -> usize {
         extras: spec.extras.clone(),
     };
     let empty_schemas = spec.versions.iter().filter_map(Version::root).count() * "{}".len();
-    let (metadata, status, extras) = (metadata.clone(), status.clone(), extras.clone());
+    let (mut metadata, status, extras) = (metadata.clone(), status.clone(), extras.clone());
+    // A CRD that was read from a cluster has these, and nobody sends them.
+    metadata.remove("managedFields");
+    if let Some(Value::Object(annotations)) = metadata.get_mut("annotations") {
+        annotations.remove(super::LAST_APPLIED);
+    }
     json_bytes(&Definition { metadata, spec, status, extras, ..Definition::default() }.to_json()) - empty_schemas
 }
 

@@ -2,5 +2,5 @@
 
 pub mod cluster;
 pub mod soundness;
-mod upgrade;
+pub mod upgrade;
 pub mod witnesses;
