@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::edit::{Edit, Note};
 use crate::migration::Action;
 use crate::rules::Rule;
+use crate::solver::Hint;
 
 /// What a change does to the objects and requests that worked before it. Worse is greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -47,6 +48,8 @@ pub struct Change {
     pub actions: Vec<Action>,
     /// Why safety could not be decided. Only a risky change has this.
     pub undecided: Option<String>,
+    /// Whether it is undecided because a search reached one of its bounds.
+    pub hit_bound: bool,
     /// Never empty.
     pub places: Vec<Place>,
     /// Matches the paths of all places, with `**` where they differ. Empty outside schemas.
@@ -54,9 +57,9 @@ pub struct Change {
     /// Set on a change between a removed version and the one that replaces it.
     pub across_versions: bool,
     /// Values that OLD is thought to accept at the first place and NEW to refuse.
-    pub hints: Vec<Value>,
+    pub hints: Vec<Hint>,
     /// Set while the rollback is risky only for being undecided: the hints for that direction.
-    pub rollback_doubt: Option<Vec<Value>>,
+    pub rollback_doubt: Option<Vec<Hint>>,
     pub proof: Proof,
 }
 
@@ -108,6 +111,13 @@ pub enum Effect {
     Pruned { fields: Vec<String> },
 }
 
+impl Place {
+    /// Less for a place that is easier to write to by hand: outside `status`, and near the root.
+    pub(crate) fn remoteness(&self) -> (bool, usize) {
+        self.path.as_ref().map_or((false, 0), |path| (path.is_in_status(), path.steps().len()))
+    }
+}
+
 impl Verdict {
     /// The word that reports use.
     pub fn as_str(self) -> &'static str {
@@ -129,6 +139,16 @@ impl Diff {
     /// The verdict of the worst change, or `None` where there is no change.
     pub fn verdict(&self) -> Option<Verdict> {
         self.changes.iter().map(Change::verdict).max()
+    }
+
+    /// How many changes could be neither proved safe nor shown to break.
+    pub fn undecided(&self) -> usize {
+        self.changes.iter().filter(|change| change.undecided.is_some()).count()
+    }
+
+    /// Whether a change is undecided because a search reached one of its bounds.
+    pub fn hit_bound(&self) -> bool {
+        self.changes.iter().any(|change| change.hit_bound)
     }
 
     /// The distinct changes, worst first.

@@ -82,7 +82,9 @@ impl Change {
             (Verdict::Risky, _) if self.undecided.is_some() => Consequence::Undecided,
             (Verdict::Risky, _) => Consequence::ChangesBehaviour,
             (Verdict::Breaking, _) if self.edit.refuses_only_edge_values() => Consequence::RefusesEdgeValues,
-            (Verdict::Breaking, _) if self.rule == Rule::ScaleAdded && self.hints == [-1] => {
+            (Verdict::Breaking, _)
+                if self.rule == Rule::ScaleAdded && self.hints == [serde_json::Value::from(-1).into()] =>
+            {
                 Consequence::RefusesEdgeValues
             }
             // The worst difference between the two versions is noted first.

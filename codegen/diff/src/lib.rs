@@ -7,10 +7,11 @@ mod compare;
 mod consequence;
 mod edit;
 mod inclusion;
-mod logic;
 mod migration;
 mod rules;
 pub mod sample;
+mod solver;
+mod view;
 pub mod witness;
 pub mod wording;
 
@@ -19,13 +20,11 @@ pub use compare::compare;
 pub use consequence::Consequence;
 use crdsmith_model::Definition;
 pub use edit::{Edit, Holder, Keyword, Note};
-pub use logic::facts;
 pub use migration::Action;
 pub use rules::Rule;
+pub use solver::facts;
 
 /// Compares two releases of a set of CRDs, which are paired by name, and puts the verdicts to the test.
 pub fn diff(old: &[Definition], new: &[Definition]) -> Diff {
-    let mut diff = compare::compare(old, new);
-    witness::prove(&mut diff, old, new);
-    diff
+    compare::compare_with(old, new, witness::prove)
 }

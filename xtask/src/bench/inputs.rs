@@ -42,6 +42,10 @@ fn crd(index: usize, sizes: Sizes, release: Release) -> Value {
     let field =
         |field: usize| (format!("part{field}"), part(index, field, release == Release::New && field < sizes.changes));
     let spec = json!({"type": "object", "properties": (0..sizes.fields).map(field).collect::<Map<_, _>>()});
+    crd_with_spec(index, sizes.versions, &spec)
+}
+
+pub fn crd_with_spec(index: usize, versions: usize, spec: &Value) -> Value {
     let version = |number: usize| {
         let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
         json!({"name": format!("v{number}"), "served": true, "storage": number == 1, "schema": schema})
@@ -54,7 +58,7 @@ fn crd(index: usize, sizes: Sizes, release: Release) -> Value {
             "group": "example.com",
             "scope": "Namespaced",
             "names": {"kind": format!("Thing{index}"), "plural": format!("thing{index}s")},
-            "versions": (1..=sizes.versions).map(version).collect::<Vec<_>>(),
+            "versions": (1..=versions).map(version).collect::<Vec<_>>(),
         },
     })
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times whole commands of a release build, and their peak memory.
 
 mod builds;
+mod crowded;
 mod inputs;
 mod measure;
 mod operator;
@@ -101,7 +102,7 @@ impl Args {
                     println!("\nNot run: `published` needs --upstream DIR or CRDSMITH_UPSTREAM.")
                 }
                 (Part::Generated, _) => scaling::fixed(&bench)?,
-                (Part::Scaling, _) => scaling::run(&bench)?,
+                (Part::Scaling, _) => scaling::run(&bench).and_then(|()| crowded::run(&bench))?,
                 (Part::Builds, _) => builds::run(&bench)?,
                 (Part::Operator, _) => operator::run(&bench)?,
             }

@@ -6,14 +6,16 @@ use crate::change::{Place, Verdict};
 use crate::edit::{Edit, Note};
 use crate::migration::Action;
 use crate::rules::Rule;
+use crate::solver::Hint;
 
 /// The verdict on one direction of a difference.
 #[derive(Clone, Debug)]
 pub(super) struct Judgement {
     pub verdict: Verdict,
     pub undecided: Option<String>,
-    /// Values of the node that are thought to show the break.
-    pub hints: Vec<Value>,
+    /// Whether it is undecided because a bound was reached.
+    pub hit_bound: bool,
+    pub hints: Vec<Hint>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,14 +34,18 @@ pub(super) struct Placed {
     pub place: Place,
     /// Stands for the node's name, its old and new schema and the type that holds them. Only equal ones fold.
     pub surroundings: u64,
+    /// Stands for the constraints above it. Only equal ones share a search.
+    pub context: u64,
 }
 
+/// Of one CRD.
 #[derive(Default)]
 pub(super) struct Findings {
     pub placed: Vec<Placed>,
     pub reworded: usize,
     pub shapes: super::shape::Shapes,
     pub patterns: super::schema::PatternMemo,
+    pub answers: super::schema::Answers,
 }
 
 impl Judgement {
@@ -48,7 +54,7 @@ impl Judgement {
     pub const BREAKING: Self = Self::of(Verdict::Breaking);
 
     pub const fn of(verdict: Verdict) -> Self {
-        Self { verdict, undecided: None, hints: Vec::new() }
+        Self { verdict, undecided: None, hit_bound: false, hints: Vec::new() }
     }
 
     pub fn breaking_if(breaks: bool) -> Self {
@@ -57,11 +63,15 @@ impl Judgement {
 
     /// Breaking if there is a `value` that is now refused.
     pub fn refusing(value: Option<Value>) -> Self {
-        Self { hints: value.iter().cloned().collect(), ..Self::breaking_if(value.is_some()) }
+        Self { hints: value.iter().cloned().map(Hint::from).collect(), ..Self::breaking_if(value.is_some()) }
     }
 
     pub fn undecided(reason: impl Into<String>) -> Self {
         Self { undecided: Some(reason.into()), ..Self::RISKY }
+    }
+
+    pub fn over_bound(reason: &str) -> Self {
+        Self { hit_bound: true, ..Self::undecided(reason) }
     }
 
     pub fn is_safe(&self) -> bool {
@@ -69,8 +79,13 @@ impl Judgement {
     }
 
     /// Of two risks, the undecided one may yet turn out to break.
-    pub fn worst(self, other: Self) -> Self {
+    pub fn worst(mut self, other: Self) -> Self {
         let rank = |judgement: &Self| (judgement.verdict, judgement.undecided.is_some());
+        if rank(&other) == rank(&self) && self.undecided.is_some() {
+            self.hit_bound |= other.hit_bound;
+            self.hints.extend(other.hints);
+            return self;
+        }
         if rank(&other) > rank(&self) { other } else { self }
     }
 }
@@ -105,6 +120,6 @@ impl Finding {
 impl Findings {
     /// Adds a finding outside schemas, which folds with any equal one.
     pub fn push(&mut self, finding: Finding, place: Place) {
-        self.placed.push(Placed { finding, place, surroundings: 0 });
+        self.placed.push(Placed { finding, place, surroundings: 0, context: 0 });
     }
 }

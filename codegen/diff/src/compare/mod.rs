@@ -8,13 +8,22 @@ mod shape;
 
 use std::collections::BTreeMap;
 
-use crdsmith_model::Definition;
+use crdsmith_model::{Definition, parallel};
 use finding::Findings;
 
-use crate::Diff;
+use crate::{Change, Diff};
 
 /// Pairs CRDs by name, judges each difference, and folds the places that share one.
 pub fn compare(old: &[Definition], new: &[Definition]) -> Diff {
+    compare_with(old, new, |_, _, _| {})
+}
+
+/// Each CRD is judged apart from the others, `prove` included, and only then are their changes folded.
+pub(crate) fn compare_with(
+    old: &[Definition],
+    new: &[Definition],
+    prove: fn(&mut [Change], &Definition, &Definition),
+) -> Diff {
     let mut pairs = BTreeMap::<&str, (Option<&Definition>, Option<&Definition>)>::new();
     for crd in old {
         pairs.entry(crd.name()).or_default().0 = Some(crd);
@@ -25,16 +34,23 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Diff {
     let arrivals = pairs.values().filter(|(old, _)| old.is_none()).filter_map(|(_, new)| *new);
     let arrivals: BTreeMap<_, _> = arrivals.map(|crd| (crd.spec.names.kind.as_str(), crd)).collect();
 
-    let mut findings = Findings::default();
-    for pair in pairs.values() {
-        match *pair {
+    let judged = parallel::map(pairs.values(), |&(old, new)| {
+        let mut findings = Findings::default();
+        match (old, new) {
             (Some(old), Some(new)) => crd::compare(old, new, &mut findings),
             (Some(old), None) => crd::removed(old, arrivals.get(old.spec.names.kind.as_str()).copied(), &mut findings),
             (None, Some(new)) => crd::added(new, &mut findings),
             (None, None) => {}
         }
-    }
-    crd::clashes(old, new, &mut findings);
-    let crds = pairs.into_keys().map(str::to_owned).collect();
-    Diff { changes: fold::fold(findings.placed), reworded: findings.reworded, crds }
+        let (mut changes, surroundings) = fold::group(findings.placed);
+        old.zip(new).into_iter().for_each(|(old, new)| prove(&mut changes, old, new));
+        (changes.into_iter().zip(surroundings), findings.reworded)
+    });
+    let reworded = judged.iter().map(|(_, reworded)| reworded).sum();
+    let mut between = Findings::default();
+    crd::clashes(old, new, &mut between);
+    let (clashes, surroundings) = fold::group(between.placed);
+    let changes =
+        fold::fold(judged.into_iter().flat_map(|(changes, _)| changes).chain(clashes.into_iter().zip(surroundings)));
+    Diff { changes, reworded, crds: pairs.into_keys().map(str::to_owned).collect() }
 }

@@ -25,6 +25,11 @@ impl Lengths {
         self.min <= length && self.max.is_none_or(|max| length <= max)
     }
 
+    /// What both ranges have.
+    pub fn and(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.into_iter().chain(other.max).min() }
+    }
+
     /// The part of the range from `min` on.
     pub fn at_least(self, min: usize) -> Self {
         Self { min: self.min.max(min), ..self }

@@ -3,12 +3,17 @@
 //! As in the API server, a pattern matches a string if it matches anywhere in it, and lengths count characters.
 
 mod alphabet;
+mod formats;
 mod lengths;
 mod product;
 mod search;
 
+pub use formats::of_format;
 pub use lengths::{Lengths, lengths};
-use search::Search;
+pub use search::{Search, shortest};
+
+/// No example is much longer than this.
+pub const MOST_LENGTH: usize = 1 << 17;
 
 /// Whether one pattern matches all that another does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +28,7 @@ pub enum Inclusion {
 /// Whether `new` matches every string of these lengths that `old` matches. No pattern matches everything.
 pub fn compare(old: Option<&str>, new: Option<&str>, lengths: Lengths) -> Inclusion {
     let Some(new) = new.filter(|new| old != Some(new)) else { return Inclusion::Included };
-    match search::shortest(old.as_slice(), &[new], lengths) {
+    match shortest(old.as_slice(), &[new], lengths) {
         Search::Found(text) => Inclusion::Counterexample(text),
         Search::Empty => Inclusion::Included,
         Search::TooLarge => Inclusion::TooLarge,
@@ -32,7 +37,7 @@ pub fn compare(old: Option<&str>, new: Option<&str>, lengths: Lengths) -> Inclus
 
 /// A shortest string of these lengths that every pattern of `matching` matches and none of `avoiding` does.
 pub fn example(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Option<String> {
-    match search::shortest(matching, avoiding, lengths) {
+    match shortest(matching, avoiding, lengths) {
         Search::Found(text) => Some(text),
         Search::Empty | Search::TooLarge => None,
     }

@@ -10,7 +10,8 @@ use super::product::{Product, TooLarge};
 /// Below the least length, a state is visited once for each length. This bounds the visits.
 const MOST_VISITS: usize = 1_000_000;
 
-pub(super) enum Search {
+#[derive(Clone)]
+pub enum Search {
     Found(String),
     /// There is no such string.
     Empty,
@@ -25,7 +26,7 @@ struct Visit {
 }
 
 /// Searches for a string that every pattern of `matching` matches and none of `avoiding` does.
-pub(super) fn shortest(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Search {
+pub fn shortest(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Search {
     let patterns: Result<Vec<Hir>, _> = matching.iter().chain(avoiding).map(|text| pattern::parse(text)).collect();
     let Ok(patterns) = patterns else { return Search::TooLarge };
     let Some(mut alphabet) = alphabet::of(&patterns) else { return Search::TooLarge };

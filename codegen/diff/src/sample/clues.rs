@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crdsmith_model::{CelRule, Path, Schema, Step};
 use serde_json::Value;
 
-use super::text;
-use crate::logic;
+use crate::{inclusion, solver};
 
 /// A larger constant of a rule is not tried as a size.
 const MOST_SIZE: usize = 16_384;
@@ -32,7 +31,7 @@ impl Clues {
     /// From the keywords that judge the node's own value.
     pub fn of_keywords(node: &Schema) -> Self {
         let bounds = [&node.minimum, &node.maximum, &node.multiple_of].into_iter().flatten().cloned().map(Value::from);
-        let formatted = text::of_format(node.format.as_deref()).iter().copied().map(Value::from);
+        let formatted = inclusion::of_format(node.format.as_deref()).iter().copied().map(Value::from);
         let least = [node.min_length, node.min_items, node.min_properties].into_iter().flatten();
         let most = [node.max_length, node.max_items, node.max_properties].into_iter().flatten();
         let sizes =
@@ -61,7 +60,7 @@ impl Lead {
 
     /// Everything that a rule reads and whatever holds it, outermost first.
     pub fn of_rule(rule: &CelRule) -> Vec<Self> {
-        let facts = logic::facts(rule);
+        let facts = solver::facts(rule);
         let numbers = facts.constants.iter().filter_map(|constant| usize::try_from(constant.as_u64()?).ok());
         let numbers = numbers.filter(|&number| number <= MOST_SIZE && rule.rule.contains("size"));
         let sizes = numbers.flat_map(|size| [size.saturating_sub(1), size, size + 1]).collect();

@@ -125,13 +125,18 @@ impl<'a> Maker<'a> {
 
     /// Items that differ as far as the schema lets them: in their keys, or else in their required fields.
     pub(super) fn distinct_items(&self, list: &'a Schema, count: usize) -> Vec<Value> {
+        self.items(list, count, MOST_VARIED)
+    }
+
+    /// Past `most_varied`, the items are equal where nothing in the list's node is against that.
+    pub(super) fn items(&self, list: &'a Schema, count: usize, most_varied: usize) -> Vec<Value> {
         let Some(node) = list.items.as_deref().filter(|_| count > 0) else { return Vec::new() };
         let first = self.minimal(node);
         let count = count.min(MOST_WEIGHT / weight(&first) + 1);
         let mut items = vec![first; count];
         let is_unique = list.list_type.is_some_and(|ty| ty != ListType::Atomic);
         // A long list is there for its length, and equal items are easier to read.
-        if count > MOST_VARIED && !is_unique && list.rules.is_empty() {
+        if count > most_varied && !is_unique && list.rules.is_empty() {
             return items;
         }
         if node.ty != Some(Type::Object) {

@@ -10,6 +10,7 @@ mod maker;
 mod number;
 mod random;
 mod repair;
+mod sketch;
 mod text;
 mod variants;
 mod work;

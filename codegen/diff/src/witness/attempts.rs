@@ -2,7 +2,6 @@
 
 use crdsmith_model::{CelRule, Path, Schema};
 use crdsmith_server::validate::Segment;
-use serde_json::Value;
 
 use super::claim::Claim;
 use super::trial::Trial;
@@ -12,10 +11,9 @@ use crate::sample::{Edit, Lead, Maker, interleave, is_envelope, node_at};
 const MOST_NODES: usize = 48;
 
 impl<'a> Trial<'_, 'a> {
-    /// Each is a list of edits: first the hints, then single edits, then, for constraints that relate several
-    /// values, random combinations without end. The first few usually do, so the rest are made only on demand.
-    pub fn attempts<'s>(&'s self, maker: &'s Maker<'a>, hints: &'s [Value]) -> impl Iterator<Item = Vec<Edit>> + 's {
-        let hinted = hints.iter().map(|hint| vec![Edit { at: self.focus.clone(), value: Some(hint.clone()) }]);
+    /// Each is a list of edits: first none, then single edits, then, for constraints that relate several values,
+    /// random combinations without end. The first few usually do, so the rest are made only on demand.
+    pub fn attempts<'s>(&'s self, maker: &'s Maker<'a>) -> impl Iterator<Item = Vec<Edit>> + 's {
         let searched = std::iter::once_with(|| {
             let groups = self.groups(maker);
             let singles = interleave(groups.clone()).into_iter().map(|edit| vec![edit]);
@@ -23,7 +21,7 @@ impl<'a> Trial<'_, 'a> {
             let combined = std::iter::from_fn(move || (groups.len() > 1).then(|| combination(&groups, &mut random)));
             singles.chain(combined)
         });
-        hinted.chain([Vec::new()]).chain(searched.flatten())
+        std::iter::once(Vec::new()).chain(searched.flatten())
     }
 
     /// The edit that makes the place exist. A field that is to be missing gets its holder only.

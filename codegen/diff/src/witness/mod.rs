@@ -13,11 +13,11 @@ mod suspicion;
 mod symptom;
 mod trial;
 
-use std::cmp::Reverse;
+use std::slice;
 
 pub use blame::Blame;
 pub use claim::Claim;
-use crdsmith_model::{Definition, Path};
+use crdsmith_model::Definition;
 use foldhash::HashMap;
 pub use sides::{Sides, Versions};
 pub use suspicion::Suspicion;
@@ -26,54 +26,71 @@ pub use symptom::{Kind, Loss, Symptom};
 use self::suspicion::Standing;
 use self::trial::{Confirmed, Trial};
 use crate::sample::{Maker, Work, locate};
-use crate::{Diff, Proof, Verdict, Witness};
+use crate::{Change, Proof, Verdict, Witness};
 
-/// The work of a diff is this much, and [`WORK_PER_CHANGE`] for each change that it searches for.
+/// The work of a CRD is this much, and [`WORK_PER_CHANGE`] for each change that it searches for.
 const SHARED_WORK: usize = 9_000;
 const WORK_PER_CHANGE: usize = 100;
 const MOST_WORK_PER_PLACE: usize = 1500;
 const MOST_PLACES: usize = 3;
 
-/// Sets the proof of each change, and makes an undecided upgrade or rollback breaking where it finds a counterexample.
-pub fn prove(diff: &mut Diff, old: &[Definition], new: &[Definition]) {
-    for (index, witness) in witnesses(&Suspicion::of_upgrade(&diff.changes), old, new) {
-        let change = &mut diff.changes[index];
-        if witness.is_some() {
-            (change.verdict, change.undecided) = (Verdict::Breaking, None);
-        }
-        change.proof = witness.map_or(Proof::NotFound, |witness| Proof::Found(witness.into()));
+/// Sets the proof of each change of one CRD, and makes an undecided upgrade or rollback breaking where it finds a
+/// counterexample.
+pub(crate) fn prove(changes: &mut [Change], old: &Definition, new: &Definition) {
+    for (index, outcome) in search(&Suspicion::of_upgrade(changes), old, new) {
+        let change = &mut changes[index];
+        change.proof = match outcome {
+            Ok(witness) => {
+                (change.verdict, change.undecided, change.hit_bound) = (Verdict::Breaking, None, false);
+                Proof::Found(witness.into())
+            }
+            Err(miss) => {
+                change.hit_bound |= change.undecided.is_some() && miss == Miss::OutOfWork;
+                Proof::NotFound
+            }
+        };
     }
-    for (index, witness) in witnesses(&Suspicion::of_rollback(&diff.changes), new, old) {
-        let change = &mut diff.changes[index];
-        if witness.is_some() {
-            (change.rollback, change.rollback_doubt) = (Verdict::Breaking, None);
-        }
+    for (index, _) in search(&Suspicion::of_rollback(changes), new, old).into_iter().filter(|(_, it)| it.is_ok()) {
+        (changes[index].rollback, changes[index].rollback_doubt) = (Verdict::Breaking, None);
     }
-    diff.changes.sort_by_key(|change| (Reverse(change.verdict), change.across_versions));
 }
 
-/// The result of each search, with the index of its change.
-fn witnesses(suspicions: &[Suspicion], old: &[Definition], new: &[Definition]) -> Vec<(usize, Option<Witness>)> {
-    if !suspicions.iter().any(Suspicion::needs_witness) {
+/// The outcome of each search, with the index of its change.
+fn search(suspicions: &[Suspicion], old: &Definition, new: &Definition) -> Vec<(usize, Result<Witness, Miss>)> {
+    let sought: Vec<_> = suspicions.iter().filter(|suspicion| suspicion.needs_witness()).collect();
+    if sought.is_empty() {
         return Vec::new();
     }
-    let prover = Prover {
-        sides: Sides::new(old, new),
-        definitions: old.iter().map(|definition| (definition.name(), definition)).collect(),
+    let mut prover = Prover {
+        sides: Sides::new(slice::from_ref(old), slice::from_ref(new)),
+        old,
         blame: Blame::new(suspicions),
         maker: Maker::default(),
         work: Work::new(SHARED_WORK),
+        shared: HashMap::default(),
     };
-    let sought = suspicions.iter().filter(|suspicion| suspicion.needs_witness());
-    sought.map(|suspicion| (suspicion.index, prover.witness(suspicion))).collect()
+    let outcome = |suspicion: &Suspicion| {
+        let scenes = Some(prover.scenes(suspicion)).filter(|scenes| !scenes.is_empty())?;
+        Some((suspicion.index, prover.witness(suspicion, scenes)))
+    };
+    sought.into_iter().filter_map(outcome).collect()
 }
 
 struct Prover<'p, 'a> {
     sides: Sides<'a>,
-    definitions: HashMap<&'a str, &'a Definition>,
+    old: &'a Definition,
     blame: Blame<'p>,
     maker: Maker<'a>,
     work: Work,
+    /// The changes that an earlier witness shows too, with its version.
+    shared: HashMap<usize, (&'a str, Witness)>,
+}
+
+/// Why there is no witness.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Miss {
+    OutOfIdeas,
+    OutOfWork,
 }
 
 /// Whether NEW has other reasons too to refuse a witness.
@@ -83,42 +100,59 @@ enum Isolation {
 }
 
 impl<'a> Prover<'_, 'a> {
-    fn witness(&self, suspicion: &Suspicion) -> Option<Witness> {
+    fn witness(&mut self, suspicion: &Suspicion, scenes: Vec<(usize, Versions<'a>)>) -> Result<Witness, Miss> {
         self.work.grant(WORK_PER_CHANGE);
-        let mut fallback = None;
-        for (place, versions) in self.scenes(suspicion) {
-            match self.work.lend(MOST_WORK_PER_PLACE, |work| self.witness_at(suspicion, place, versions, work)) {
-                Some((witness, Isolation::Alone)) => return Some(witness),
-                found => fallback = fallback.or(found.map(|(witness, _)| witness)),
+        if let Some((version, witness)) = self.shared.remove(&suspicion.index) {
+            let mut places = (0..).zip(suspicion.places).filter(|(_, place)| place.version.as_deref() == Some(version));
+            if let (Some((place, _)), None) = (places.next(), places.next()) {
+                return Ok(Witness { place, ..witness });
             }
         }
-        fallback
+        let mut outcome = Err(Miss::OutOfIdeas);
+        for (place, versions) in scenes {
+            match self.witness_at(suspicion, place, versions) {
+                Ok((witness, Isolation::Alone)) => return Ok(witness),
+                other => outcome = outcome.or(other.map(|(witness, _)| witness)),
+            }
+        }
+        outcome
     }
 
     fn witness_at(
-        &self,
+        &mut self,
         suspicion: &Suspicion,
         index: usize,
         versions: Versions<'a>,
-        work: &Work,
-    ) -> Option<(Witness, Isolation)> {
+    ) -> Result<(Witness, Isolation), Miss> {
         let place = &suspicion.places[index];
-        let trial = Trial {
-            sides: &self.sides,
-            blame: &self.blame,
-            work,
-            versions,
-            change: suspicion.index,
-            claim: suspicion.claim,
-            focus: place.path.as_ref().map(|path| locate(versions.old_root(), path)).unwrap_or_default(),
-            cel_rule: suspicion.cel_rule(place),
-            is_undecided: suspicion.standing == Standing::Undecided,
-        };
-        let write = trial.shrink(&self.maker, trial.search(&self.maker, suspicion.hints)?);
-        let needs_status_subresource = trial.needs_status_subresource(&write);
+        let (write, needs_status_subresource) = self.work.lend(MOST_WORK_PER_PLACE, |work| {
+            let trial = Trial {
+                sides: &self.sides,
+                blame: &self.blame,
+                work,
+                versions,
+                change: suspicion.index,
+                claim: suspicion.claim,
+                focus: place.path.as_ref().map(|path| locate(versions.old_root(), path)).unwrap_or_default(),
+                cel_rule: suspicion.cel_rule(place),
+                is_undecided: suspicion.standing == Standing::Undecided,
+            };
+            let write = trial.search(&self.maker, suspicion.hints);
+            let write = trial
+                .shrink(&self.maker, write.ok_or(if work.is_spent() { Miss::OutOfWork } else { Miss::OutOfIdeas })?);
+            let needs_status_subresource = trial.needs_status_subresource(&write);
+            Ok((write, needs_status_subresource))
+        })?;
         let Confirmed { object, old, reading } = write;
         let witness = Witness { object, old, effect: reading.effect(), needs_status_subresource, place: index };
-        Some((witness, if reading.others.is_empty() { Isolation::Alone } else { Isolation::AmongOthers }))
+        if reading.is_crowded() && suspicion.claim != Claim::Status {
+            for (change, effect) in reading.other_effects().filter(|(change, _)| *change > suspicion.index) {
+                self.shared
+                    .entry(change)
+                    .or_insert_with(|| (&versions.old.name, Witness { effect, ..witness.clone() }));
+            }
+        }
+        Ok((witness, if reading.others.is_empty() { Isolation::Alone } else { Isolation::AmongOthers }))
     }
 
     /// The places to search at, each with a version to write in. Those that are easiest to try by hand come first:
@@ -131,18 +165,17 @@ impl<'a> Prover<'_, 'a> {
                     scenes.extend(self.sides.get(&place.object, version).map(|versions| (index, versions)))
                 }
                 None => {
-                    let served =
-                        self.definitions.get(&*place.object).into_iter().flat_map(|old| self.sides.served(old));
-                    scenes.extend(served.take(MOST_PLACES).map(|versions| (index, versions)));
+                    scenes.extend(self.sides.served(self.old).take(MOST_PLACES).map(|versions| (index, versions)));
                 }
             }
         }
+        // A version that is no longer served refuses a resource before its schema can.
+        scenes.retain(|(_, versions)| suspicion.claim == Claim::Version || versions.new.is_some_and(|new| new.served));
         scenes.sort_by_key(|&(index, versions)| {
-            let path = suspicion.places[index].path.as_ref();
             let is_stored = versions.old.storage && versions.new.is_none_or(|new| new.storage);
-            (!is_stored, path.is_some_and(Path::is_in_status), path.map(|path| path.steps().len()))
+            (!is_stored, suspicion.places[index].remoteness())
         });
-        // What is undecided is often safe, and a search in vain is as vain at the next place.
+        // The places of an undecided change have the same constraints around them, so one stands for all.
         scenes.truncate(if suspicion.standing == Standing::Undecided { 1 } else { MOST_PLACES });
         scenes
     }

@@ -13,6 +13,7 @@ const MOST_PARTS: usize = 24;
 impl<'a> Trial<'_, 'a> {
     pub fn shrink(&self, maker: &Maker<'a>, mut write: Confirmed<'a>) -> Confirmed<'a> {
         let work = Work::new(WORK);
+        work.spend_on_findings(2 * self.rules_run());
         let mut pending = parts(&write, &[]);
         while let Some(at) = pending.pop().filter(|_| work.spend(&write.object)) {
             let without = |resource: &Value| {
@@ -22,7 +23,7 @@ impl<'a> Trial<'_, 'a> {
                 }
                 smaller
             };
-            work.spend_on_findings(write.reading.others.len());
+            work.spend_on_findings(write.reading.others.len() + self.rules_run());
             match self.confirm(without(&write.object), write.old.as_ref().map(without)) {
                 Some(smaller) if smaller.reading.others.len() <= write.reading.others.len() => write = smaller,
                 _ => pending.extend(parts(&write, &at)),

@@ -1,8 +1,7 @@
 //! One direction of a change that is not known to be safe.
 
-use serde_json::Value;
-
 use super::claim::Claim;
+use crate::solver::Hint;
 use crate::{Change, Place, Verdict};
 
 #[derive(Clone, Copy)]
@@ -11,7 +10,7 @@ pub struct Suspicion<'a> {
     pub index: usize,
     pub claim: Claim,
     pub places: &'a [Place],
-    pub hints: &'a [Value],
+    pub hints: &'a [Hint],
     pub standing: Standing,
     is_rollback: bool,
 }

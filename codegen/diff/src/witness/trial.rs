@@ -2,7 +2,7 @@
 
 use crdsmith_model::Version;
 use crdsmith_model::prose::{code, list};
-use crdsmith_server::validate::{Endpoint, Outcome, Segment, Validator};
+use crdsmith_server::validate::{Endpoint, Finding, Outcome, Segment, Validator};
 use serde_json::Value;
 
 use super::blame::Blame;
@@ -10,7 +10,10 @@ use super::claim::Claim;
 use super::sides::{Sides, Versions};
 use super::symptom::{Symptom, losses};
 use crate::Effect;
-use crate::sample::{Constraint, Fault, Work};
+use crate::sample::{Constraint, Fault, Work, node_at};
+
+/// Past this many other refusals, a witness does not try to avoid them, and is a witness of those too.
+const CROWD: usize = 16;
 
 /// A creation, or an update of `old`, that shows a change.
 pub(super) struct Confirmed<'a> {
@@ -42,6 +45,8 @@ pub(super) struct Reading<'a> {
     pub own: Vec<Symptom>,
     /// NEW's refusals for other reasons.
     pub others: Vec<Symptom>,
+    /// The changes behind each of those.
+    culprits: Vec<Vec<usize>>,
     /// Whether those keep NEW's rules from running.
     pub hides_rules: bool,
 }
@@ -66,18 +71,27 @@ impl<'a> Trial<'_, 'a> {
         let mut faults = self.faults(object, &before);
         faults.extend(old.zip(stored.as_ref()).into_iter().flat_map(|(old, stored)| self.faults(old, stored)));
         let symptoms = Symptom::all(object, &before, &after, self.versions.new_root());
-        self.work.spend_on_findings(symptoms.len());
+        self.work.spend_on_findings(symptoms.len() + self.rules_run());
         let culprits = self.blame.culprits(self.versions.scene(), &symptoms);
-        let (mut own, mut others) = (Vec::new(), Vec::new());
+        let (mut own, mut others, mut behind_others) = (Vec::new(), Vec::new(), Vec::new());
         for (symptom, culprits) in symptoms.into_iter().zip(culprits).filter(|(symptom, _)| symptom.breaks()) {
             let is_around = self.is_undecided && culprits.is_empty() && self.focus.starts_with(&symptom.at);
             if culprits.contains(&self.change) || is_around {
                 own.push(symptom);
             } else if symptom.refusal().is_some() {
                 others.push(symptom);
+                behind_others.push(culprits);
             }
         }
-        Reading { faults, own, others, hides_rules: after.rules_skipped }
+        Reading { faults, own, others, culprits: behind_others, hides_rules: after.rules_skipped }
+    }
+
+    /// The rules at the place, of which each judgement runs all.
+    pub fn rules_run(&self) -> usize {
+        [self.versions.old_root(), self.versions.new_root()]
+            .map(|root| node_at(root, &self.focus).rules.len())
+            .iter()
+            .sum()
     }
 
     /// The last word on a write, with its requests made as a user would make them.
@@ -141,11 +155,22 @@ impl<'a> Reading<'a> {
         !self.own.is_empty()
     }
 
+    pub fn is_crowded(&self) -> bool {
+        self.others.len() > CROWD
+    }
+
+    /// The other changes that refuse the write, and how.
+    pub fn other_effects(&self) -> impl Iterator<Item = (usize, Effect)> {
+        let refusals =
+            self.others.iter().zip(&self.culprits).filter_map(|(symptom, changes)| Some((symptom.refusal()?, changes)));
+        refusals.flat_map(|(error, changes)| changes.iter().map(|&change| (change, refusal(error))))
+    }
+
     /// What the server does, which is to refuse if it has any reason to.
     pub fn effect(&self) -> Effect {
         let fields: Vec<_> = self.own.iter().map(Symptom::field).collect();
         match (self.own.iter().find_map(Symptom::refusal), self.others.iter().find_map(Symptom::refusal)) {
-            (Some(own), _) => Effect::Refused { field: own.field.clone(), message: own.message.clone() },
+            (Some(own), _) => refusal(own),
             (None, Some(other)) => {
                 let lost = list(fields.iter().map(|field| code(field)));
                 Effect::Refused {
@@ -156,4 +181,8 @@ impl<'a> Reading<'a> {
             (None, None) => Effect::Pruned { fields },
         }
     }
+}
+
+fn refusal(error: &Finding) -> Effect {
+    Effect::Refused { field: error.field.clone(), message: error.message.clone() }
 }

@@ -7,6 +7,7 @@ pub mod edits;
 mod folding;
 mod judgements;
 mod samples;
+mod solving;
 mod soundness;
 mod versions;
 mod witnesses;

@@ -60,7 +60,7 @@ fn a_new_rule_is_refuted_from_its_constants_and_absent_fields() {
 
 #[test]
 fn a_rule_without_a_counterexample_stays_risky_and_says_so() {
-    let change = adding_rule(FIELDS, "!has(self.min) || self.min * 0 == 0");
+    let change = adding_rule(FIELDS, "!has(self.min) || self.min % 1 == 0");
     assert!(
         change.verdict == Risky && matches!(change.proof, Proof::NotFound) && change.undecided.is_some(),
         "{change:#?}"
@@ -91,12 +91,12 @@ fn each_of_several_changes_gets_a_witness_that_only_it_refuses() {
     let changes = changes(&widgets(yaml(old)), &widgets(yaml(new)));
     let found: Vec<_> = changes.iter().map(|change| (change.rule(), shown_by(change))).collect();
     let expected = json!([
+        ["rule-tightened", {"name": "aa"}],
+        ["rule-tightened", {"name": "aaa"}],
         ["field-removed", {"name": "a", "gone": "example"}],
         // The server stops at the length, and never gets to the pattern.
         ["length-tightened", {"name": "example"}],
         ["pattern-tightened", {"name": "b"}],
-        ["rule-tightened", {"name": "aa"}],
-        ["rule-tightened", {"name": "aaa"}],
     ]);
     assert_eq!(json!(found), expected);
 }

@@ -23,6 +23,8 @@ pub use rule::{Budget, CompileError, Compiled, RulePart, Verdict, compile, compi
 
 /// The most that one rule, or one `messageExpression`, may be estimated to cost.
 pub const RULE_COST_LIMIT: u64 = 10_000_000;
+/// The most that one run of a rule may cost.
+pub const RUN_COST_LIMIT: u64 = runtime::COST_LIMIT;
 /// The most that all the rules of one schema may be estimated to cost.
 pub const SCHEMA_COST_LIMIT: u64 = 100_000_000;
 

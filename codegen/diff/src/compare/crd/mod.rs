@@ -89,6 +89,6 @@ impl Pair<'_, '_> {
             old_version,
             ..place(self.new, Some(&new.name), &origin, &old_origin)
         };
-        self.findings.placed.push(Placed { finding: found.finding, place, surroundings });
+        self.findings.placed.push(Placed { finding: found.finding, place, surroundings, context: found.context });
     }
 }

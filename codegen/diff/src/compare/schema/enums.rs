@@ -2,29 +2,31 @@
 
 use std::collections::BTreeSet;
 
+use crdsmith_model::Schema;
 use serde_json::Value;
 
 use super::site::Site;
-use super::types::Types;
 use super::values::{self, canonical};
 use super::{sizes, strings};
 use crate::compare::finding::{Finding, Judgement};
 use crate::edit::Edit;
 use crate::rules::Rule;
+use crate::view::Types;
 
 pub(super) fn change(site: Site) -> Option<Finding> {
     let (old, new) = (&site.old.allowed, &site.new.allowed);
     let [dropped, added] = [missing(old, new), missing(new, old)].map(|values| values.into_iter().cloned().collect());
     let edit = Edit::Enum { dropped, added, was_limited: !old.is_empty(), is_limited: !new.is_empty() };
-    Some(Finding::directed([Rule::EnumTightened, Rule::EnumLoosened], site.both_ways(judge), edit))
+    let only = |node: &Schema| Schema { allowed: node.allowed.clone(), ..Schema::default() };
+    Some(Finding::directed([Rule::EnumTightened, Rule::EnumLoosened], site.of_keyword(judge, only), edit))
 }
 
-pub(super) fn judge(site: Site) -> Judgement {
+fn judge(site: Site) -> Judgement {
     let (old, allowed) = (site.old, &site.new.allowed);
     if allowed.is_empty() || (!old.allowed.is_empty() && missing(&old.allowed, allowed).is_empty()) {
         return Judgement::SAFE;
     }
-    let judgement = match values::members(old) {
+    match values::members(old) {
         // No enum admits a null, even one that lists it.
         Some(members) if members.contains(&Value::Null) => Judgement::refusing(Some(Value::Null)),
         Some(members) => Judgement::refusing(missing(&members, allowed).first().copied().cloned()),
@@ -34,8 +36,7 @@ pub(super) fn judge(site: Site) -> Judgement {
             strings::against_pattern(site, &format!("^(?:{})$", choices.join("|")), sizes::declared_lengths(&old))
         }
         None => Judgement::BREAKING,
-    };
-    if old.allowed.is_empty() { values::unless_ruled_out(old, judgement) } else { judgement }
+    }
 }
 
 fn missing<'v>(values: &'v [Value], from: &[Value]) -> Vec<&'v Value> {

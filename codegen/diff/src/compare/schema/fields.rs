@@ -6,12 +6,13 @@ use crdsmith_model::{Additional, Schema};
 
 use super::site::{Frame, Hop, Site};
 use super::types::describe;
-use super::view::{Rest, View};
 use super::walk::Walker;
-use super::{combinations, defaults, renames, values};
+use super::{defaults, renames};
 use crate::compare::finding::{Finding, Judgement};
 use crate::edit::{Edit, Note};
 use crate::rules::Rule;
+use crate::solver::Demand;
+use crate::view::{Rest, View};
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn object(&mut self, old: View<'a>, new: View<'a>) {
@@ -157,12 +158,15 @@ fn arrival(site: Site) -> Judgement {
 
 fn judge_requirement(site: Site, name: &str) -> Judgement {
     let has_default = |view: View| view.property(name).is_some_and(|field| field.default.is_some());
-    let is_promised = || values::is_promised(site.old, format!("has(self.{name})"));
-    if !site.new.requires(name) || has_default(site.new) || (!has_default(site.old) && is_promised()) {
+    if !site.new.requires(name) || has_default(site.new) {
         return Judgement::SAFE;
     }
-    if has_default(site.old) || site.old.branches().next().is_none() {
+    if has_default(site.old) {
         return Judgement::BREAKING;
     }
-    combinations::follows(site, &Schema { required: vec![name.to_owned()], ..Schema::default() })
+    let only = Schema { required: vec![name.to_owned()], ..Schema::default() };
+    let mut judgement = site.unless_implied(Judgement::BREAKING, Demand::Keywords(&only));
+    // The place of the change is the field, and the hints are for its holder.
+    judgement.hints.iter_mut().for_each(|hint| hint.up += 1);
+    judgement
 }

@@ -6,11 +6,12 @@ use crdsmith_model::ListType;
 
 use super::keywords::transition;
 use super::site::Site;
-use super::view::{Rest, View};
 use crate::change::Verdict;
 use crate::compare::finding::{Finding, Judgement};
 use crate::edit::Keyword;
 use crate::rules::Rule;
+use crate::solver::Demand;
+use crate::view::{Rest, View};
 
 pub(super) fn list(site: Site) -> Option<Finding> {
     let judgements = site.both_ways(judge_list);
@@ -26,7 +27,8 @@ pub(super) fn list(site: Site) -> Option<Finding> {
     Some(Finding::judged(rule, judgements, edit))
 }
 
-fn judge_list(Site { old, new, .. }: Site) -> Judgement {
+fn judge_list(site: Site) -> Judgement {
+    let Site { old, new, .. } = site;
     let stays_unique = match (old.list_type.unwrap_or_default(), new.list_type.unwrap_or_default()) {
         (ListType::Map, ListType::Map) if keys(old) == keys(new) => return Judgement::SAFE,
         (ListType::Atomic, ListType::Atomic) | (ListType::Set, ListType::Set) => return Judgement::SAFE,
@@ -38,13 +40,8 @@ fn judge_list(Site { old, new, .. }: Site) -> Judgement {
         }
         (ListType::Atomic, ListType::Set | ListType::Map) => false,
     };
-    if stays_unique || holds_one(old) {
-        Judgement::RISKY
-    } else if old.rules.iter().any(|rule| rule.rule.contains("exists_one")) {
-        Judgement::undecided("an old CEL rule may already keep the items unique")
-    } else {
-        Judgement::BREAKING
-    }
+    let repeats = Judgement::breaking_if(!stays_unique && !holds_one(old));
+    Judgement::RISKY.worst(site.unless_implied(repeats, Demand::Unique))
 }
 
 pub(super) fn unique_items(site: Site) -> Option<Finding> {

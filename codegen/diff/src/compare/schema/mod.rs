@@ -3,10 +3,11 @@
 //! Every judge asks one question: what happens to the values that the first side accepts and stores whole?
 
 mod combinations;
+mod cost;
 mod defaults;
 mod enums;
 mod fields;
-mod formula;
+mod implied;
 mod keywords;
 mod merging;
 mod moves;
@@ -18,10 +19,10 @@ mod sizes;
 mod strings;
 mod types;
 mod values;
-mod view;
 mod walk;
 
+pub(super) use crate::view::View;
+pub(super) use implied::Answers;
 pub(super) use keywords::unclassified;
 pub(super) use strings::PatternMemo;
-pub(super) use view::View;
 pub(super) use walk::{Found, Walked, walk};

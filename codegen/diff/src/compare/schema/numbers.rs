@@ -5,15 +5,14 @@ use serde_json::{Number, Value};
 
 use super::keywords::transition;
 use super::site::Site;
-use super::types::Types;
 use super::values;
-use super::view::View;
 use crate::compare::finding::{Finding, Judgement};
 use crate::edit::Keyword;
 use crate::rules::Rule;
+use crate::view::{Types, View};
 
 #[derive(Clone, Copy)]
-pub(super) enum End {
+enum End {
     Lower,
     Upper,
 }
@@ -38,31 +37,27 @@ fn bound_change(site: Site, end: End, rules: [Rule; 2]) -> Option<Finding> {
         let (name, number, is_exclusive) = end.of(schema);
         Some(Keyword::limit(name, number?, is_exclusive))
     })?;
-    Some(Finding::directed(rules, site.both_ways(|site| judge_bound(site, end)), edit))
+    Some(Finding::directed(rules, site.of_keyword(|site| judge_bound(site, end), |node| end.only(node)), edit))
 }
 
-pub(super) fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
+fn judge_bound(Site { old, new, .. }: Site, end: End) -> Judgement {
     let Some(bound) = end.bound(&new).filter(|_| old.types().has(Types::NUMBER)) else { return Judgement::SAFE };
-    let (_, number, is_exclusive) = end.of(&new);
-    let keywords = match end {
-        End::Lower => Schema { minimum: number.cloned(), exclusive_minimum: is_exclusive, ..like(new) },
-        End::Upper => Schema { maximum: number.cloned(), exclusive_maximum: is_exclusive, ..like(new) },
-    };
-    let operator = [[">=", ">"], ["<=", "<"]][end as usize][usize::from(is_exclusive)];
-    let whole = number.and_then(Number::as_i64).filter(|_| old.types() == Types::INTEGER);
-    if whole.is_some_and(|limit| values::is_promised(old, format!("self {operator} {limit}"))) {
-        return Judgement::SAFE;
-    }
+    let keywords = Schema { ty: like(new).ty, ..end.only(&new) };
     let reached = old.all_of.iter().chain([old.schema]).filter_map(|schema| end.bound(schema));
     decide(old, new, &keywords, reached.map(|reached| reached.attainable(old)).any(|reached| reached >= bound))
 }
 
 pub(super) fn multiple(site: Site) -> Option<Finding> {
     let edit = transition(site, |schema| Some(Keyword::limit("multipleOf", schema.multiple_of.as_ref()?, false)))?;
-    Some(Finding::directed([Rule::MultipleTightened, Rule::MultipleLoosened], site.both_ways(judge_multiple), edit))
+    let only = |node: &Schema| Schema { multiple_of: node.multiple_of.clone(), ..Schema::default() };
+    Some(Finding::directed(
+        [Rule::MultipleTightened, Rule::MultipleLoosened],
+        site.of_keyword(judge_multiple, only),
+        edit,
+    ))
 }
 
-pub(super) fn judge_multiple(Site { old, new, .. }: Site) -> Judgement {
+fn judge_multiple(Site { old, new, .. }: Site) -> Judgement {
     let Some(factor) = float(&new.multiple_of).filter(|_| old.types().has(Types::NUMBER)) else {
         return Judgement::SAFE;
     };
@@ -123,6 +118,14 @@ impl End {
         match self {
             Self::Lower => ("minimum", schema.minimum.as_ref(), schema.exclusive_minimum),
             Self::Upper => ("maximum", schema.maximum.as_ref(), schema.exclusive_maximum),
+        }
+    }
+
+    fn only(self, schema: &Schema) -> Schema {
+        let (_, number, is_exclusive) = self.of(schema);
+        match self {
+            Self::Lower => Schema { minimum: number.cloned(), exclusive_minimum: is_exclusive, ..Schema::default() },
+            Self::Upper => Schema { maximum: number.cloned(), exclusive_maximum: is_exclusive, ..Schema::default() },
         }
     }
 

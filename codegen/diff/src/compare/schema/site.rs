@@ -2,9 +2,10 @@
 
 use crdsmith_model::{Path, Schema, Step};
 
+use super::implied::Answers;
 use super::strings::PatternMemo;
-use super::view::View;
 use crate::compare::finding::Judgement;
+use crate::view::View;
 
 /// A [`Step`] that borrows its name, since most nodes are passed without a finding.
 #[derive(Clone, Copy)]
@@ -27,13 +28,22 @@ pub(super) struct Site<'s, 'a> {
     pub old: View<'a>,
     pub new: View<'a>,
     pub patterns: &'s PatternMemo,
+    pub answers: &'s Answers,
+    /// The nodes themselves, whatever keywords stand in for them.
+    declared: (View<'a>, View<'a>),
     trail: &'s [Frame<'a>],
     is_rollback: bool,
 }
 
 impl<'s, 'a> Site<'s, 'a> {
-    pub fn new(old: View<'a>, new: View<'a>, trail: &'s [Frame<'a>], patterns: &'s PatternMemo) -> Self {
-        Self { old, new, patterns, trail, is_rollback: false }
+    pub fn new(
+        old: View<'a>,
+        new: View<'a>,
+        trail: &'s [Frame<'a>],
+        patterns: &'s PatternMemo,
+        answers: &'s Answers,
+    ) -> Self {
+        Self { old, new, patterns, answers, declared: (old, new), trail, is_rollback: false }
     }
 
     pub fn reversed(self) -> Self {
@@ -43,6 +53,16 @@ impl<'s, 'a> Site<'s, 'a> {
     /// Other keywords in the same position.
     pub fn between(self, old: View<'a>, new: View<'a>) -> Self {
         Self { old, new, ..self }
+    }
+
+    pub fn declared(self) -> (View<'a>, View<'a>) {
+        if self.is_rollback { (self.declared.1, self.declared.0) } else { self.declared }
+    }
+
+    /// The way here, in the direction that is being judged.
+    pub fn frames(self) -> Vec<Frame<'a>> {
+        let turned = |frame: &Frame<'a>| Frame { old: frame.new, new: frame.old, ..*frame };
+        self.trail.iter().map(|frame| if self.is_rollback { turned(frame) } else { *frame }).collect()
     }
 
     /// Asks `judge` about the upgrade and then about the rollback.
@@ -87,14 +107,13 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 
     fn is_mentioned_above(self, also: &str) -> bool {
-        // CEL escapes the punctuation in a name.
-        let word = self.name().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let word = first_word(self.name());
         let rules = |above: View<'a>| above.schema.rules.iter();
         let is_element = !matches!(self.trail.last(), Some(Frame { hop: Hop::Field(_), .. }));
         self.above().flat_map(rules).any(|rule| is_element || rule.rule.contains(word) || rule.rule.contains(also))
     }
 
-    fn name(self) -> &'a str {
+    pub fn name(self) -> &'a str {
         last_field(self.trail).map_or("", |(_, name)| name)
     }
 
@@ -103,7 +122,12 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 }
 
-fn mentions(branch: &Schema, name: &str) -> bool {
+/// What a rule that reads this field has in it. CEL escapes the punctuation in a name.
+pub(super) fn first_word(name: &str) -> &str {
+    name.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+}
+
+pub(super) fn mentions(branch: &Schema, name: &str) -> bool {
     branch.requires(name)
         || branch.properties.contains_key(name)
         || branch.min_properties.or(branch.max_properties).is_some()

@@ -9,12 +9,13 @@ use foldhash::HashMap;
 use super::keywords::transition;
 use super::site::Site;
 use super::sizes::declared_lengths;
-use super::types::Types;
 use super::values;
 use crate::compare::finding::{Finding, Judgement};
 use crate::edit::Keyword;
 use crate::inclusion::{self, Inclusion, Lengths};
 use crate::rules::Rule;
+use crate::solver::Demand;
+use crate::view::Types;
 
 /// Each format on the left accepts only what the one on its right does. Hyphens in a name do not count.
 const NARROWER: [(&str, &str); 5] =
@@ -29,10 +30,11 @@ type Question = (Option<String>, String, Lengths);
 
 pub(super) fn pattern(site: Site) -> Option<Finding> {
     let edit = transition(site, |schema| schema.pattern.clone().map(Keyword::Pattern))?;
-    Some(Finding::directed([Rule::PatternTightened, Rule::PatternLoosened], site.both_ways(judge_pattern), edit))
+    let only = |node: &Schema| Schema { pattern: node.pattern.clone(), ..Schema::default() };
+    Some(Finding::directed([Rule::PatternTightened, Rule::PatternLoosened], site.of_keyword(judge_pattern, only), edit))
 }
 
-pub(super) fn judge_pattern(site: Site) -> Judgement {
+fn judge_pattern(site: Site) -> Judgement {
     let old = site.old;
     let Some(pattern) = site.new.pattern.as_ref().filter(|_| old.types().has(Types::STRING)) else {
         return Judgement::SAFE;
@@ -56,7 +58,7 @@ pub(super) fn against_pattern(Site { old, patterns, .. }: Site, pattern: &str, l
         Inclusion::Counterexample(_) => {
             Judgement::undecided("the pattern matches less, but the old format or rules may refuse the difference")
         }
-        Inclusion::TooLarge => Judgement::undecided("the patterns are too large to compare, or one does not parse"),
+        Inclusion::TooLarge => Judgement::over_bound("the patterns are too large to compare, or one does not parse"),
     }
 }
 
@@ -83,8 +85,9 @@ pub(super) fn judge_untyped_format(Site { old, new, .. }: Site) -> Judgement {
     Judgement::SAFE
 }
 
-pub(super) fn judge_format(site: Site) -> Judgement {
-    judge_strings_by_format(site).worst(judge_untyped_format(site))
+fn judge_format(site: Site) -> Judgement {
+    let only = Schema { format: site.new.format.clone(), ..Schema::default() };
+    site.unless_implied(judge_strings_by_format(site), Demand::Keywords(&only)).worst(judge_untyped_format(site))
 }
 
 fn judge_strings_by_format(Site { old, new, .. }: Site) -> Judgement {
@@ -101,7 +104,7 @@ fn judge_strings_by_format(Site { old, new, .. }: Site) -> Judgement {
         if old.pattern.is_some() {
             return Judgement::undecided("the old pattern may already admit only strings of the new format");
         }
-        values::unless_ruled_out(old, Judgement::BREAKING)
+        Judgement::BREAKING
     })
 }
 

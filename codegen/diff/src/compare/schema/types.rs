@@ -4,49 +4,12 @@ use crdsmith_model::{Schema, Type};
 use serde_json::Value;
 
 use super::site::Site;
-use super::view::View;
 use super::{strings, values};
 use crate::compare::finding::{Finding, Judgement};
 use crate::edit::Edit;
 use crate::rules::Rule;
-
-/// A set of JSON types, in which integers and other numbers are apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Types(u8);
-
-impl Types {
-    pub const NONE: Self = Self(0);
-    pub const OBJECT: Self = Self(1);
-    pub const ARRAY: Self = Self(2);
-    pub const STRING: Self = Self(4);
-    pub const BOOLEAN: Self = Self(8);
-    pub const INTEGER: Self = Self(16);
-    pub const FRACTION: Self = Self(32);
-    pub const NUMBER: Self = Self(16 | 32);
-    pub const ALL: Self = Self(63);
-
-    pub fn of(schema: &Schema) -> Self {
-        match schema.ty {
-            _ if schema.int_or_string => Self(Self::INTEGER.0 | Self::STRING.0),
-            Some(Type::Object) => Self::OBJECT,
-            Some(Type::Array) => Self::ARRAY,
-            Some(Type::String) => Self::STRING,
-            Some(Type::Boolean) => Self::BOOLEAN,
-            Some(Type::Integer) => Self::INTEGER,
-            Some(Type::Number) => Self::NUMBER,
-            None => Self::ALL,
-        }
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    /// Whether the two have any type in common.
-    pub fn has(self, other: Self) -> bool {
-        self.and(other) != Self::NONE
-    }
-}
+use crate::solver::Demand;
+use crate::view::{Types, View};
 
 pub(super) fn change(site: Site) -> Option<Finding> {
     if site.old.types() == site.new.types() {
@@ -77,7 +40,15 @@ fn judge(site: Site) -> Judgement {
 
 pub(super) fn nullable(site: Site) -> Option<Finding> {
     let judge = |site: Site| match (site.old.nullable, &site.old.default) {
-        (true, _) => Judgement::refusing(site.old.allowed.is_empty().then_some(Value::Null)),
+        (true, _) => {
+            let only_type = Schema { ty: site.old.ty, int_or_string: site.old.int_or_string, ..Schema::default() };
+            let plain = Judgement::refusing(site.old.allowed.is_empty().then_some(Value::Null));
+            if site.old.types() == Types::ALL {
+                plain
+            } else {
+                site.unless_implied(plain, Demand::Keywords(&only_type))
+            }
+        }
         // A null used to give way to the default, and now stays.
         (false, Some(_)) => Judgement::RISKY,
         // A null used to be dropped, and is now held against what would refuse it.

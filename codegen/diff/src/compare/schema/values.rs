@@ -1,13 +1,11 @@
 //! Decides a keyword by trying values, where a node allows few enough to try them all.
 
-use crdsmith_model::{CelRule, Schema};
+use crdsmith_model::Schema;
 use crdsmith_server::validate::Checker;
 use serde_json::Value;
 
-use super::types::Types;
-use super::view::View;
 use crate::compare::finding::Judgement;
-use crate::logic;
+use crate::view::{Types, View};
 
 const MOST_INTEGERS: f64 = 256.0;
 
@@ -49,22 +47,6 @@ pub(super) fn by_members(old: View, keywords: &Schema) -> Option<Judgement> {
 /// Looks among `candidates` for a value of `old` that `keywords` refuse.
 pub(super) fn refused_among(candidates: Vec<Value>, old: View, keywords: &Schema) -> Option<Value> {
     candidates.into_iter().find(|candidate| !accepts(keywords, candidate) && accepts(&old, candidate))
-}
-
-/// A break that was reasoned from plain keywords stands only if nothing else in OLD may rule it out.
-pub(super) fn unless_ruled_out(old: View, judgement: Judgement) -> Judgement {
-    let has_conditions = !old.int_or_string && old.branches().next().is_some() || !old.rules.is_empty();
-    if judgement.is_safe() || judgement.undecided.is_some() || !has_conditions {
-        return judgement;
-    }
-    let reason = "the old rules or combinations on this value may already refuse what the new keyword does";
-    Judgement { hints: judgement.hints, ..Judgement::undecided(reason) }
-}
-
-/// Whether the CEL rules of `old` imply `condition`.
-pub(super) fn is_promised(old: View, condition: String) -> bool {
-    let demanded = [CelRule { rule: condition, ..CelRule::default() }];
-    !old.rules.is_empty() && logic::compare(&old.rules, &demanded).added.is_empty()
 }
 
 pub(super) fn accepts(schema: &Schema, value: &Value) -> bool {

@@ -2,15 +2,16 @@
 
 use crdsmith_model::{Origin, Path, Schema};
 
+use super::implied::Answers;
 use super::site::{self, Frame, Hop, Site};
 use super::strings::PatternMemo;
-use super::types::{self, Types};
-use super::view::View;
+use super::types;
 use super::{keywords, moves};
 use crate::compare::finding::{Finding, Findings};
 use crate::compare::shape::{self, Shapes};
 use crate::edit::Note;
 use crate::rules::Rule;
+use crate::view::{Types, View};
 use crate::wording;
 
 /// A finding at a node.
@@ -20,6 +21,8 @@ pub(in crate::compare) struct Found<'a> {
     /// The node, on each side that declares it.
     pub old: Option<&'a Schema>,
     pub new: Option<&'a Schema>,
+    /// Stands for the constraints above an undecided finding, on which the outcome of a search depends.
+    pub context: u64,
     /// The object that has the last field of the path.
     old_holder: &'a Schema,
     new_holder: &'a Schema,
@@ -35,12 +38,13 @@ pub(super) struct Walker<'w, 'a> {
     pub found: Vec<Found<'a>>,
     pub shapes: &'w mut Shapes,
     patterns: &'w PatternMemo,
+    answers: &'w Answers,
     reworded: usize,
 }
 
 pub(in crate::compare) fn walk<'a>(old: View<'a>, new: View<'a>, findings: &mut Findings) -> Walked<'a> {
-    let Findings { shapes, patterns, .. } = findings;
-    let mut walker = Walker { trail: Vec::new(), found: Vec::new(), shapes, patterns, reworded: 0 };
+    let Findings { shapes, patterns, answers, .. } = findings;
+    let mut walker = Walker { trail: Vec::new(), found: Vec::new(), shapes, patterns, answers, reworded: 0 };
     walker.node(old, new);
     let mut found = moves::pair(walker.found, walker.shapes);
     let is_gone = |rule| matches!(rule, Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved);
@@ -113,7 +117,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     pub fn site(&self, old: View<'a>, new: View<'a>) -> Site<'_, 'a> {
-        Site::new(old, new, &self.trail, self.patterns)
+        Site::new(old, new, &self.trail, self.patterns, self.answers)
     }
 
     pub fn report(&mut self, finding: Finding, old: Option<View<'a>>, new: Option<View<'a>>) {
@@ -123,7 +127,20 @@ impl<'a> Walker<'_, 'a> {
         };
         let Some((old_holder, new_holder)) = holders.map(|(old, new)| (old.schema, new.schema)) else { return };
         let (old, new) = (old.map(|view| view.schema), new.map(|view| view.schema));
-        self.found.push(Found { finding, path: site::path(&self.trail), old, new, old_holder, new_holder });
+        let is_undecided = finding.upgrade.undecided.is_some() || finding.rollback.undecided.is_some();
+        let context = if is_undecided { self.context() } else { 0 };
+        self.found.push(Found { finding, path: site::path(&self.trail), old, new, context, old_holder, new_holder });
+    }
+
+    fn context(&mut self) -> u64 {
+        let constrains =
+            |view: View| !view.rules.is_empty() || view.branches().next().is_some() || view.scale.is_some();
+        let outermost = self.trail.iter().position(|frame| constrains(frame.old) || constrains(frame.new));
+        outermost.map_or(0, |index| {
+            let Frame { old, new, .. } = self.trail[index];
+            let nodes = [old, new].map(|view| (self.shapes.of(view.schema), view.position()));
+            shape::hash((nodes, site::path(&self.trail[index..])))
+        })
     }
 }
 

@@ -81,7 +81,7 @@ pub fn of_releases(context: &Context, upstream: &Path) -> Result<String> {
         "{shown} of {breaks} breaking schema changes have a witness, {undecided} of {all} changes are undecided"
     );
     ensure!(count(&|change| change["rule"] == "unclassified") == 0, "a change is unclassified");
-    ensure!(shown * 100 >= breaks * 95 && undecided * 10 < all, "{figures}; the goals are 95% and under 10%");
+    ensure!(shown * 100 >= breaks * 98 && undecided * 100 < all, "{figures}; the goals are 98% and under 1%");
     Ok(format!("{}; {figures}", survey.confirm()?))
 }
 

@@ -1,12 +1,12 @@
 //! A schema node together with what its position implies: pruning, and the fields of a resource.
 
+use std::hash::Hash;
 use std::ops::Deref;
 use std::sync::LazyLock;
 
-use crdsmith_model::{Additional, Definition, Origin, Path, Schema, Step, Version};
+use crdsmith_model::{Additional, Definition, Origin, Path, Scale, Schema, Step, Type, Version};
 use serde_json::{Value, json};
 
-use super::types::Types;
 use crate::edit::Note;
 
 /// Accepts and keeps any value.
@@ -30,14 +30,16 @@ fn resource(required: Value, required_metadata: Value) -> Schema {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::compare) struct View<'a> {
+pub struct View<'a> {
     pub schema: &'a Schema,
+    /// Only the root has it.
+    pub scale: Option<&'a Scale>,
     /// What the server demands here whether or not the schema says so.
     implied: Option<&'static Schema>,
     pruning: Pruning,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Pruning {
     On,
     /// For the items of a list that keeps unknown fields.
@@ -48,7 +50,7 @@ enum Pruning {
 
 /// What becomes of the fields that an object does not declare.
 #[derive(Clone, Copy)]
-pub(super) enum Rest<'a> {
+pub enum Rest<'a> {
     Pruned,
     Refused,
     Kept(View<'a>),
@@ -58,7 +60,7 @@ pub(super) enum Rest<'a> {
 impl<'a> View<'a> {
     pub fn root(crd: &'a Definition, version: &'a Version) -> Self {
         let pruning = if crd.spec.preserve_unknown_fields { Pruning::Off } else { Pruning::On };
-        Self { schema: version.root().unwrap_or(&ANY), implied: Some(&ROOT), pruning }
+        Self { schema: version.root().unwrap_or(&ANY), scale: version.scale(), implied: Some(&ROOT), pruning }
     }
 
     /// Whether this node, or one below it, prunes something.
@@ -70,33 +72,39 @@ impl<'a> View<'a> {
         prunes_here || fields.chain(items).chain(values).any(Self::prunes_anywhere)
     }
 
-    pub(super) fn types(self) -> Types {
+    pub fn types(self) -> Types {
         Types::of(self.schema).and(self.implied.map_or(Types::ALL, Types::of))
     }
 
     /// Other keywords in the same position.
-    pub(super) fn with<'b>(self, schema: &'b Schema) -> View<'b> {
-        View { schema, implied: self.implied, pruning: self.pruning }
+    pub fn with<'b>(self, schema: &'b Schema) -> View<'b> {
+        View { schema, scale: None, implied: self.implied, pruning: self.pruning }
     }
 
-    pub(super) fn is_scalar(self) -> bool {
+    /// All that it has apart from its schema.
+    pub fn position(self) -> impl Hash {
+        let scale = self.scale.map(|scale| (&scale.spec_replicas_path, &scale.status_replicas_path));
+        (scale, self.implied.map(std::ptr::from_ref), self.pruning)
+    }
+
+    pub fn is_scalar(self) -> bool {
         !self.types().has(Types::OBJECT) && !self.types().has(Types::ARRAY)
     }
 
-    pub(super) fn is_root(self) -> bool {
+    pub fn is_root(self) -> bool {
         self.implied.is_some_and(|implied| std::ptr::eq(implied, &*ROOT))
     }
 
-    pub(super) fn keeps_unknown_fields(self) -> bool {
+    pub fn keeps_unknown_fields(self) -> bool {
         self.preserve_unknown_fields || self.pruning != Pruning::On
     }
 
     /// Whether just one of the two lies where nothing is pruned.
-    pub(super) fn is_crd_wide(self, other: Self) -> bool {
+    pub fn is_crd_wide(self, other: Self) -> bool {
         (self.pruning == Pruning::Off) != (other.pruning == Pruning::Off)
     }
 
-    pub(super) fn why_it_keeps_unknown_fields(self) -> Note {
+    pub fn why_it_keeps_unknown_fields(self) -> Note {
         match self.rest() {
             Rest::Map(_) => Note::WasMapEntry,
             _ if self.preserve_unknown_fields || self.pruning != Pruning::Off => Note::WasPreserved,
@@ -105,15 +113,15 @@ impl<'a> View<'a> {
     }
 
     /// Whether the node says nothing of what lies below it.
-    pub(super) fn is_leaf(self) -> bool {
+    pub fn is_leaf(self) -> bool {
         self.properties.is_empty() && self.items.is_none() && self.values().is_none()
     }
 
-    pub(super) fn demands(self, name: &str) -> bool {
+    pub fn demands(self, name: &str) -> bool {
         self.requires(name) || self.implies_required(name)
     }
 
-    pub(super) fn implies_required(self, name: &str) -> bool {
+    pub fn implies_required(self, name: &str) -> bool {
         self.implied.is_some_and(|implied| implied.requires(name))
     }
 
@@ -138,7 +146,7 @@ impl<'a> View<'a> {
         })
     }
 
-    pub(super) fn rest(self) -> Rest<'a> {
+    pub fn rest(self) -> Rest<'a> {
         let implied = self.implied.and_then(Schema::values);
         match (&self.schema.additional_properties, implied) {
             (Some(Additional::Schema(values)), _) => Rest::Map(self.child(values, implied)),
@@ -152,7 +160,7 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(super) fn item(self) -> Self {
+    pub fn item(self) -> Self {
         let implied = self.implied.and_then(|implied| implied.items.as_deref());
         let undeclared = if self.keeps_unknown_fields() { &ANY } else { &SHALLOW };
         let item = self.child(self.schema.items.as_deref().or(implied).unwrap_or(undeclared), implied);
@@ -165,7 +173,12 @@ impl<'a> View<'a> {
 
     fn child(self, schema: &'a Schema, implied: Option<&'static Schema>) -> Self {
         let implied = if schema.embedded_resource { Some(&*EMBEDDED) } else { implied };
-        Self { schema, implied, pruning: if self.pruning == Pruning::Off { Pruning::Off } else { Pruning::On } }
+        Self {
+            schema,
+            scale: None,
+            implied,
+            pruning: if self.pruning == Pruning::Off { Pruning::Off } else { Pruning::On },
+        }
     }
 }
 
@@ -183,5 +196,43 @@ impl Deref for View<'_> {
 
     fn deref(&self) -> &Schema {
         self.schema
+    }
+}
+
+/// A set of JSON types, in which integers and other numbers are apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Types(u8);
+
+impl Types {
+    pub const NONE: Self = Self(0);
+    pub const OBJECT: Self = Self(1);
+    pub const ARRAY: Self = Self(2);
+    pub const STRING: Self = Self(4);
+    pub const BOOLEAN: Self = Self(8);
+    pub const INTEGER: Self = Self(16);
+    pub const FRACTION: Self = Self(32);
+    pub const NUMBER: Self = Self(16 | 32);
+    pub const ALL: Self = Self(63);
+
+    pub fn of(schema: &Schema) -> Self {
+        match schema.ty {
+            _ if schema.int_or_string => Self(Self::INTEGER.0 | Self::STRING.0),
+            Some(Type::Object) => Self::OBJECT,
+            Some(Type::Array) => Self::ARRAY,
+            Some(Type::String) => Self::STRING,
+            Some(Type::Boolean) => Self::BOOLEAN,
+            Some(Type::Integer) => Self::INTEGER,
+            Some(Type::Number) => Self::NUMBER,
+            None => Self::ALL,
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// Whether the two have any type in common.
+    pub fn has(self, other: Self) -> bool {
+        self.and(other) != Self::NONE
     }
 }
