@@ -1,6 +1,6 @@
 //! What a diff consists of.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crdsmith_model::{Deprecation, Origin, Path};
@@ -32,6 +32,8 @@ pub struct Diff {
     pub reworded: usize,
     /// The name of every CRD on either side, sorted.
     pub crds: Vec<String>,
+    /// The kind of each, by its name.
+    pub kinds: BTreeMap<String, String>,
 }
 
 /// One change, however many places have it.

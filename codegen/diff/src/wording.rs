@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crdsmith_model::prose::{code, count, list, literal, short_list, shorten};
+use crdsmith_model::prose::{code, count, list, short_list, shorten};
 use crdsmith_model::{ListType, Path, Type};
 use serde_json::Value;
 
@@ -205,6 +205,14 @@ fn differing_parts(rule: &NewRule) -> Option<[String; 2]> {
 
 fn codes(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     list(texts.into_iter().map(|text| code(text.as_ref())))
+}
+
+/// A long value goes by its start and its length.
+fn literal(value: &Value) -> String {
+    match value.as_str().map_or_else(|| value.to_string(), str::to_owned).chars().count() {
+        length @ 81.. => format!("{} ({length} characters)", code(&shorten(&value.to_string(), 30))),
+        _ => code(&value.to_string()),
+    }
 }
 
 fn values(values: &[Value]) -> String {

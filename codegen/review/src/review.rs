@@ -35,6 +35,8 @@ pub struct Reviewed {
     pub absent_baseline: Option<String>,
     /// The one of `warnings` that says that the replay proves nothing.
     pub replay_warning: Option<String>,
+    /// Those of `warnings` that keep the upgrade from being applied as usual.
+    obstacles: Vec<String>,
     sides: [Side; 2],
     config: Config,
     replay: Option<Replay>,
@@ -61,12 +63,14 @@ pub enum Format {
     Github,
     /// SARIF 2.1.0, for code scanning.
     Sarif,
+    /// Release notes for the users of the API, in Markdown.
+    Changelog,
 }
 
 impl Format {
     /// Every format.
     pub const ALL: &[Self] =
-        &[Self::Text, Self::Markdown, Self::Json, Self::Html, Self::Dyff, Self::Github, Self::Sarif];
+        &[Self::Text, Self::Markdown, Self::Json, Self::Html, Self::Dyff, Self::Github, Self::Sarif, Self::Changelog];
 
     /// The word that `--format` takes.
     pub fn as_str(self) -> &'static str {
@@ -78,6 +82,7 @@ impl Format {
             Self::Dyff => "dyff",
             Self::Github => "github",
             Self::Sarif => "sarif",
+            Self::Changelog => "changelog",
         }
     }
 }
@@ -101,14 +106,17 @@ impl Review {
         let replay = replay.transpose()?;
         replay.iter().for_each(|replay| replay::drop_needless_steps(&mut diff, replay, &resources));
 
-        let mut warnings = warnings::charts(&diff, &old, &new);
+        let mut obstacles = warnings::charts(&diff, &old, &new);
+        let mut warnings = Vec::new();
         warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());
         let replay_warning = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources));
         warnings.extend(replay_warning.clone());
 
         let pair = |[old, new]: [_; 2]| other_kinds::pair(old, new, namespace.as_deref());
-        let objects =
-            other_kinds::summarize(pair([&mut old, &mut new].map(|side| mem::take(&mut side.manifests.others))));
+        let others = pair([&mut old, &mut new].map(|side| mem::take(&mut side.manifests.others)));
+        obstacles.splice(..0, other_kinds::immutable_changes(&others));
+        warnings.splice(..0, obstacles.clone());
+        let objects = other_kinds::summarize(others);
         let documents = pair([&mut old, &mut new].map(|side| side.documents.take().unwrap_or_default()));
         let absent_baseline = warnings::absent_baseline(&old);
         Ok(Reviewed {
@@ -116,6 +124,7 @@ impl Review {
             warnings,
             absent_baseline,
             replay_warning,
+            obstacles,
             sides: [old, new],
             config,
             replay,
@@ -139,6 +148,8 @@ impl Reviewed {
             diff: &self.diff,
             decision: &self.decision(),
             replay: self.replay.as_ref(),
+            new_crds: &self.sides[1].manifests.crds,
+            obstacles: &self.obstacles,
             objects: &self.objects,
             warnings: &self.warnings.iter().chain(absent).cloned().collect::<Vec<_>>(),
         };
@@ -150,6 +161,7 @@ impl Reviewed {
             Format::Dyff => report::dyff(&self.documents),
             Format::Github => report::github(&findings),
             Format::Sarif => report::sarif(&findings),
+            Format::Changelog => report::changelog(&findings),
         }
     }
 }

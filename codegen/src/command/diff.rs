@@ -35,6 +35,8 @@ Settings, all optional, in crdsmith.yaml:
     remove-after: 2         # accept removing a field that two releases deprecated
   replay:
     unaffected: pass        # accept what affects none of --resources
+    complete: true          # accept changes to kinds that --resources lack
+  edge-values: pass         # accept limits that refuse only negative, empty or very large values
   waivers:
   - rule: field-removed     # crd, version and path narrow a waiver
     crd: widgets.example.com

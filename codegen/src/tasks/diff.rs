@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Definition, Error, Result, parallel};
+use crdsmith_model::{Additional, Definition, Error, Result, Schema, parallel};
 use crdsmith_review::source::Source;
 
 use super::drift;
@@ -131,7 +131,12 @@ fn gate_sides(histories: &[&History], options: &mut Options, console: &mut Conso
     let loads: Vec<_> =
         baselines.iter().copied().map(Load::Folder).chain(latest.iter().copied().map(Load::Types)).collect();
     let mut old = parallel::try_map(&loads, |load| match load {
-        Load::Folder(release) => Ok(release.read_folder()?.crds),
+        Load::Folder(release) => {
+            let mut crds = release.read_folder()?.crds;
+            // Types that no longer give this release only cost the report its lines in them.
+            release.generate().iter().for_each(|types| lend_origins(&types.crds, &mut crds));
+            Ok(crds)
+        }
         Load::Types(release) => Ok(release.generate()?.crds),
     })?;
     let new = old.split_off(baselines.len());
@@ -145,6 +150,27 @@ fn gate_sides(histories: &[&History], options: &mut Options, console: &mut Conso
     };
     let old = Source::Crds { name: label, crds: combine(&baselines, old)? };
     Ok((old, Source::Crds { name: "today's types".to_owned(), crds: combine(&latest, new)? }))
+}
+
+/// Gives each frozen field the line that declares it, by which a diff knows a rename and places a retired field.
+fn lend_origins(types: &[Definition], frozen: &mut [Definition]) {
+    fn lend(from: &Schema, to: &mut Schema) {
+        to.origin = from.origin.clone();
+        for (name, field) in &mut to.properties {
+            from.property(name).into_iter().for_each(|from| lend(from, field));
+        }
+        from.items.as_deref().zip(to.items.as_deref_mut()).into_iter().for_each(|(from, to)| lend(from, to));
+        if let (Some(from), Some(Additional::Schema(to))) = (from.values(), &mut to.additional_properties) {
+            lend(from, to);
+        }
+    }
+    for crd in frozen {
+        let Some(declared) = types.iter().find(|declared| declared.name() == crd.name()) else { continue };
+        for version in &mut crd.spec.versions {
+            let from = declared.version(&version.name).and_then(|version| version.root());
+            from.zip(version.root_mut()).into_iter().for_each(|(from, to)| lend(from, to));
+        }
+    }
 }
 
 enum Load<'a> {

@@ -11,7 +11,7 @@ fn the_gate_accepts_a_removal_after_enough_releases() {
 
     repository.run("release v2", 0);
     repository.types = "retired";
-    assert_says(&repository.run("diff", 1), &["It was deprecated since v2"]);
+    assert_says(&repository.run("diff", 1), &["It was deprecated since v2", "(WidgetSpec::size)"]);
     repository.write("crdsmith.yaml", "deprecation: {remove-after: 2}");
     repository.run("diff", 1);
     repository.run("diff v3 v4", 0);

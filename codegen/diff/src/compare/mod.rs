@@ -52,5 +52,6 @@ pub(crate) fn compare_with(
     let (clashes, surroundings) = fold::group(between.placed);
     let changes =
         fold::fold(judged.into_iter().flat_map(|(changes, _)| changes).chain(clashes.into_iter().zip(surroundings)));
-    Diff { changes, reworded, crds: pairs.into_keys().map(str::to_owned).collect() }
+    let kinds = old.iter().chain(new).map(|crd| (crd.name().to_owned(), crd.spec.names.kind.clone())).collect();
+    Diff { changes, reworded, kinds, crds: pairs.into_keys().map(str::to_owned).collect() }
 }

@@ -21,6 +21,9 @@ pub struct Config {
     pub(super) alpha: Option<Threshold>,
     pub(super) unaffected: Unaffected,
     pub deprecation: DeprecationPolicy,
+    /// Whether the replayed resources are all that there are.
+    pub(super) is_complete: bool,
+    pub(super) passes_edge_values: bool,
     pub waivers: Vec<Waiver>,
 }
 

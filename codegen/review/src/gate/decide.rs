@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_diff::{Change, Diff, Place, Rule, Verdict};
+use crdsmith_diff::{Change, Consequence, Diff, Place, Rule, Verdict};
 use crdsmith_model::{Definition, Stability};
 
 use super::config::{Config, RuleId, Threshold, Unaffected};
 use super::waiver::Waiver;
-use crate::replay::{Impact, Replay};
+use crate::replay::{Gap, Impact, Replay};
 
 /// What the gate makes of a diff.
 pub struct Decision<'a> {
@@ -38,6 +38,10 @@ pub enum Relief<'a> {
     /// The field has been deprecated for long enough.
     Deprecated,
     Unaffected,
+    /// The resources are complete, and none has the kind.
+    Unused,
+    EdgeValues,
+    Unreleased,
 }
 
 /// Some places of a change, with the index of each.
@@ -52,6 +56,7 @@ struct Gatekeeper<'a, 'b> {
     used: BTreeSet<usize>,
     /// Never while the replay has a break that no change explains, since any of them may be its cause.
     passes_unaffected: bool,
+    replay: Option<&'b Replay>,
 }
 
 impl Config {
@@ -83,7 +88,7 @@ impl Decision<'_> {
 }
 
 impl<'a, 'b> Gatekeeper<'a, 'b> {
-    fn new(config: &'a Config, old: &'b [Definition], replay: Option<&Replay>) -> Self {
+    fn new(config: &'a Config, old: &'b [Definition], replay: Option<&'b Replay>) -> Self {
         let mut waivers = BTreeMap::<_, Vec<_>>::new();
         for (position, waiver) in config.waivers.iter().enumerate() {
             waivers.entry(waiver.rule).or_default().push((position, waiver));
@@ -95,7 +100,7 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
         let alpha_crds = old.iter().filter(only_alpha).map(Definition::name).collect();
         let passes_unaffected =
             config.unaffected == Unaffected::Pass && replay.is_some_and(|replay| replay.unexplained.count == 0);
-        Self { config, waivers, alpha_crds, used: BTreeSet::new(), passes_unaffected }
+        Self { config, waivers, alpha_crds, used: BTreeSet::new(), passes_unaffected, replay }
     }
 
     fn rule(&mut self, change: &Change, impact: Option<&Impact>) -> Ruling<'a> {
@@ -125,6 +130,9 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
             matches!(impact, Some(Impact::Checked(affected)) if affected.is_none()) && self.passes_unaffected;
         let unaffected = if unaffected { std::mem::take(&mut places).len() } else { 0 };
         reliefs.extend([(Relief::Alpha, alpha), (Relief::Unaffected, unaffected)]);
+        let unused = places.extract_if(.., |(_, place)| self.is_unused(change, place)).count();
+        let at_edge = if self.passes_at_edge(change, impact) { std::mem::take(&mut places).len() } else { 0 };
+        reliefs.extend([(Relief::Unused, unused), (Relief::EdgeValues, at_edge)]);
         reliefs.retain(|(_, places)| *places > 0);
         let (failing, places): (_, Vec<_>) = places.into_iter().unzip();
         Ruling { level, is_raised, failing, reliefs, suggestions: Waiver::accepting(change, &places) }
@@ -142,6 +150,23 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
             }
         }
         (reliefs, remaining)
+    }
+
+    /// The server refuses a CRD whether or not it has objects.
+    fn is_unused(&self, change: &Change, place: &Place) -> bool {
+        self.config.is_complete
+            && change.consequence() != Consequence::BlocksUpgrade
+            && self.replay.is_some_and(|replay| !replay.crds.contains_key(&place.object))
+    }
+
+    /// Not if a resource has such a value, or may have one behind another fault.
+    fn passes_at_edge(&self, change: &Change, impact: Option<&Impact>) -> bool {
+        let may_be_hit = match impact {
+            Some(Impact::Checked(affected)) => affected.is_broken(),
+            Some(Impact::NotChecked(gap)) => *gap == Gap::HiddenFault,
+            None => false,
+        };
+        self.config.passes_edge_values && change.consequence() == Consequence::RefusesEdgeValues && !may_be_hit
     }
 
     /// The promise that counts is the one that OLD's version made.

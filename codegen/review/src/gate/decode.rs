@@ -23,8 +23,8 @@ impl Config {
             return Err(second.fault("a second document begins here", "remove the `---` above it"));
         }
 
-        let [fail_on, rules, alpha, replay, waivers, kubernetes, deprecation] =
-            root.keys(["fail-on", "rules", "alpha", "replay", "waivers", "kubernetes", "deprecation"])?;
+        let [fail_on, rules, alpha, replay, waivers, kubernetes, deprecation, edge_values] =
+            root.keys(["fail-on", "rules", "alpha", "replay", "waivers", "kubernetes", "deprecation", "edge-values"])?;
         let version = |version: Setting| version.text()?.parse().map_err(|error| version.placed(error));
         config.kubernetes = kubernetes.map(version).transpose()?;
         config.fail_on = fail_on.map(Setting::threshold).transpose()?.unwrap_or_default();
@@ -36,12 +36,17 @@ impl Config {
             let [fail_on] = alpha.keys(["fail-on"])?;
             config.alpha = Some(fail_on.ok_or_else(|| alpha.fault("`fail-on` is missing", HELP))?.threshold()?);
         }
-        if let Some([Some(unaffected)]) = replay.map(|replay| replay.keys(["unaffected"])).transpose()? {
+        let [unaffected, complete] =
+            replay.map(|it| it.keys(["unaffected", "complete"])).transpose()?.unwrap_or_default();
+        if let Some(unaffected) = unaffected {
             config.unaffected = unaffected.choice(&[("fail", Unaffected::Fail), ("pass", Unaffected::Pass)])?;
         }
         if let Some(deprecation) = deprecation.filter(|deprecation| !deprecation.is_blank()) {
             config.deprecation = deprecation.deprecation()?;
         }
+        config.is_complete = complete.map_or(Ok(false), |it| it.choice(&[("false", false), ("true", true)]))?;
+        config.passes_edge_values =
+            edge_values.map_or(Ok(false), |it| it.choice(&[("fail", false), ("pass", true)]))?;
         for waiver in waivers.map(Setting::items).transpose()?.into_iter().flatten() {
             config.waivers.push(waiver.waiver()?);
         }

@@ -1,16 +1,15 @@
 //! The images, arguments and environment of a workload's containers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crdsmith_model::Node;
-use crdsmith_model::prose::{code, shorten};
+use crdsmith_model::prose::code;
 
 use super::filled::Filled;
+use super::harmless::{self, HIDDEN, Region};
 use super::pair::Pair;
-use super::secrets::is_sensitive;
-use super::summary::{Sentence, Topic, brief, clauses};
+use super::summary::{Sentence, Topic, clauses};
 use super::tree::fingerprint;
-use super::urls::masked;
 
 const POD_SPECS: [&[&str]; 3] =
     [&["spec", "template", "spec"], &["spec", "jobTemplate", "spec", "template", "spec"], &["spec"]];
@@ -31,8 +30,9 @@ pub(super) fn take(pair: &mut Pair) -> Vec<Sentence> {
     for container in &new {
         let Some(before) = in_old.get(&container.name) else {
             let is_named = !container.image.is_empty();
-            sentences
-                .extend(is_named.then(|| (Topic::Images, format!("new container runs {}", code(&container.image)))));
+            sentences.extend(
+                is_named.then(|| (Topic::Images, format!("new container runs {}", harmless::image(&container.image)))),
+            );
             continue;
         };
         let subject =
@@ -76,17 +76,19 @@ fn keep_pull_policy(container: &mut Node, image: &str) {
 }
 
 fn image(old: &str, new: &str) -> Option<String> {
-    (old != new).then(|| format!("image {} → {}", code(old), code(new)))
+    (old != new).then(|| format!("image {} → {}", harmless::image(old), harmless::image(new)))
 }
 
 fn arguments(old: &Node, new: &Node) -> Option<String> {
     let [old, new] = [old, new].map(words);
-    let only_in = |own: &[Word], other: &[Word]| {
+    let only_in = |own: &[Word], other: &[Word]| -> BTreeSet<_> {
         let other: HashSet<_> = other.iter().map(|word| &word.text).collect();
         own.iter().filter(|word| !other.contains(&word.text)).map(|word| code(&word.shown)).collect()
     };
+    let (gained, lost) = (only_in(&new, &old), only_in(&old, &new));
+    let [gains, loses, changes] = [&gained - &lost, &lost - &gained, &gained & &lost].map(Vec::from_iter);
     let is_changed = old.iter().map(|word| &word.text).ne(new.iter().map(|word| &word.text));
-    clauses([("gains", only_in(&new, &old)), ("loses", only_in(&old, &new))])
+    clauses([("gains", gains), ("loses", loses), ("changes", changes)])
         .or_else(|| is_changed.then(|| "is reordered".to_owned()))
 }
 
@@ -100,16 +102,21 @@ fn words(list: &Node) -> Vec<Word> {
     let text = |item: &Node| item.as_str().map_or_else(|| item.to_value().to_string(), str::to_owned);
     let mut texts = list.items().iter().map(text).peekable();
     let mut words = Vec::new();
-    while let Some(mut text) = texts.next() {
-        let is_bare_flag = text.starts_with('-') && !text.contains('=');
-        if let Some(value) = texts.next_if(|next| is_bare_flag && !next.starts_with('-')) {
-            text = format!("{text} {value}");
-        }
-        let shown = match masked(&text).split_once(['=', ' ']) {
-            Some((flag, _)) if is_sensitive(flag) => format!("{flag}=(hidden)"),
-            _ => shorten(&masked(&text), 80).into_owned(),
+    while let Some(text) = texts.next() {
+        let (flag, value) = text.split_once('=').map_or((&*text, None), |(flag, value)| (flag, Some(value)));
+        let shown = |separator: char, value: &str| {
+            format!("{flag}{separator}{}", harmless::setting(flag, value).unwrap_or(HIDDEN))
         };
-        words.push(Word { text, shown });
+        let is_value =
+            |next: &String| !next.starts_with('-') || harmless::is_sensitive(flag) && !next.starts_with("--");
+        words.push(match value {
+            _ if !harmless::is_flag(flag, value) => Word { shown: HIDDEN.to_owned(), text },
+            Some(value) => Word { shown: shown('=', value), text },
+            None => match texts.next_if(is_value) {
+                Some(value) => Word { shown: shown(' ', &value), text: format!("{text} {value}") },
+                None => Word { shown: text.clone(), text },
+            },
+        });
     }
     words
 }
@@ -126,12 +133,9 @@ fn environment(old: &Node, new: &Node, filled: &Filled) -> Option<String> {
     let changed = new.items().iter().filter_map(|variable| {
         let (before, after) = (in_old.get(name(variable))?, in_new.get(name(variable))?);
         let is_changed = fingerprint("env", before, filled.old) != fingerprint("env", after, filled.new);
-        is_changed.then(|| match [before, after].map(|variable| variable.get("value").and_then(brief)) {
-            [Some(old), Some(new)] if old != new && !is_sensitive(name(after)) => {
-                format!("{} ({old} → {new})", code(name(after)))
-            }
-            _ => code(name(after)),
-        })
+        let values = before.get("value").zip(after.get("value"));
+        let transition = values.and_then(|(old, new)| Region::Free.transition(name(after), old, new));
+        is_changed.then(|| code(name(after)) + &transition.map(|it| format!(" ({it})")).unwrap_or_default())
     });
     clauses([("gains", only_in(new, &in_old)), ("loses", only_in(old, &in_new)), ("changes", changed.collect())])
 }

@@ -2,13 +2,15 @@
 
 mod containers;
 mod filled;
+mod harmless;
+mod immutable;
 mod pair;
 mod permissions;
 mod secrets;
 mod summary;
 mod tree;
-mod urls;
 
+pub use immutable::immutable_changes;
 pub use pair::{Pair, pair};
 pub use summary::{ObjectChange, Topic, summarize};
 pub use tree::{Detail, Difference};

@@ -35,7 +35,8 @@ pub(super) fn take(pair: &mut Pair) -> Vec<Sentence> {
     for object in pair.old.iter_mut().chain(&mut pair.new) {
         object.remove(key);
     }
-    sentences.into_iter().map(|sentence| (Topic::Permissions, sentence)).collect()
+    // That a role or a binding is gone says it all.
+    sentences.into_iter().filter(|_| pair.new.is_some()).map(|sentence| (Topic::Permissions, sentence)).collect()
 }
 
 fn role(old: Option<&Node>, new: Option<&Node>) -> Option<Vec<String>> {

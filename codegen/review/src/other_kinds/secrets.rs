@@ -31,12 +31,6 @@ pub(super) fn hide(old: Option<&mut Node>, new: Option<&mut Node>) {
     }
 }
 
-/// Whether a variable, flag or key is named as if it held a credential.
-pub(super) fn is_sensitive(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name.ends_with("key") || ["pass", "secret", "token", "credential"].iter().any(|word| name.contains(word))
-}
-
 fn collect<'a>(node: &'a mut Node, values: &mut Vec<(String, &'a mut Node)>) {
     let is_secret = node.get("kind").and_then(Node::as_str) == Some("Secret");
     if is_secret {

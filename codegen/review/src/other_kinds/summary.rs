@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use crdsmith_model::prose::{code, literal, short_list, shorten};
-use crdsmith_model::{Data, Node};
+use crdsmith_model::Node;
+use crdsmith_model::prose::{code, count, short_list};
 use serde::Serialize;
 
+use super::harmless::{self, Region};
 use super::pair::Pair;
-use super::secrets::is_sensitive;
 use super::tree::{Detail, Difference};
-use super::urls::masked;
 use super::{containers, permissions};
 
 /// How many names one sentence lists.
@@ -69,48 +68,43 @@ fn sentences(pair: &mut Pair) -> Vec<Sentence> {
     };
     sentences.extend(permissions::take(pair));
     sentences.extend(containers::take(pair));
-    for Difference { path, details } in pair.differences() {
-        let is_secret = pair.identity.kind == "Secret" || path.last().is_some_and(|key| is_sensitive(key));
-        let path = path.join(".");
-        let subject = if path.is_empty() { "the object".to_owned() } else { code(&masked(&path)) };
-        sentences
-            .extend(details.iter().map(|detail| (Topic::Other, format!("{subject} {}", predicate(detail, is_secret)))));
+    for Difference { path, by_value, details } in pair.differences() {
+        let (region, key) = (Region::of(&pair.identity, &path), path.last().map_or("", String::as_str));
+        let steps = path
+            .iter()
+            .enumerate()
+            .map(|(index, step)| if by_value.contains(&index) { "*" } else { harmless::name(step) });
+        let subject =
+            if path.is_empty() { "the object".to_owned() } else { code(&steps.collect::<Vec<_>>().join(".")) };
+        sentences.extend(
+            details.iter().map(|detail| (Topic::Other, format!("{subject} {}", predicate(detail, region, key)))),
+        );
     }
     sentences
 }
 
-fn predicate(detail: &Detail, is_secret: bool) -> String {
+fn predicate(detail: &Detail, region: Region, key: &str) -> String {
     match detail {
         Detail::Reordered { .. } => "is reordered".to_owned(),
-        Detail::Removed(entries) => format!("loses {}", entry_names(entries, is_secret)),
-        Detail::Added(entries) => format!("gains {}", entry_names(entries, is_secret)),
-        Detail::Changed { old, new } => match (brief(old), brief(new)) {
-            (Some(old), Some(new)) if !is_secret && old != new => format!("{old} → {new}"),
-            _ => "changed".to_owned(),
-        },
+        Detail::Removed(entries) => format!("loses {}", entry_names(entries, region, key)),
+        Detail::Added(entries) => format!("gains {}", entry_names(entries, region, key)),
+        Detail::Changed { old, new } => region.transition(key, old, new).unwrap_or_else(|| "changed".to_owned()),
     }
 }
 
-fn entry_names(entries: &Node, is_secret: bool) -> String {
-    let keys = entries.entries().iter().map(|(key, value)| match brief(value) {
-        Some(value) if !is_secret && !is_sensitive(key) => format!("{} ({value})", code(key)),
-        _ => code(key),
+/// `parent` is the key of the map or the list.
+fn entry_names(entries: &Node, region: Region, parent: &str) -> String {
+    let keys = entries.entries().iter().map(|(key, value)| {
+        let value = region.below(key).value(key, value).map(|value| format!(" ({value})"));
+        format!("{}{}", code(harmless::name(key)), value.unwrap_or_default())
     });
-    let items = entries.items().iter().map(|item| match item.get("name").unwrap_or(item).as_str() {
-        Some(name) => code(&shorten(&masked(name), 80)),
-        None => code(&shorten(&masked(&item.to_value().to_string()), 80)),
-    });
-    short_list(keys.chain(items), MOST_NAMED)
-}
-
-/// A value that fits in a sentence.
-pub(super) fn brief(node: &Node) -> Option<String> {
-    match &node.data {
-        Data::String(text) if text.len() > 60 || text.contains('\n') => None,
-        Data::List(_) | Data::Map(_) => None,
-        Data::String(text) => Some(literal(&masked(text).into())),
-        Data::Null | Data::Bool(_) | Data::Number(_) => Some(literal(&node.to_value())),
-    }
+    let name = |item: &Node| match item.get("name").and_then(Node::as_str) {
+        Some(name) => Some(code(harmless::name(name))),
+        None => region.value(parent, item),
+    };
+    let named: Vec<_> = entries.items().iter().filter_map(name).collect();
+    let unnamed = entries.items().len() - named.len();
+    short_list(keys.chain(named).chain((unnamed > 0).then(|| count(unnamed, "item"))), MOST_NAMED)
 }
 
 /// `gains a and b; loses c`, without the verbs that have no names.

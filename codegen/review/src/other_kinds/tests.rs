@@ -54,16 +54,57 @@ fn what_a_server_fills_in_is_no_change() {
 }
 
 #[test]
-fn credentials_in_arguments_and_variables_are_not_shown() {
-    let container =
-        |value| format!("args: [--token, {value}, --level={value}], env: [{{name: DB_PASSWORD, value: {value}}}]");
+fn only_values_that_are_known_to_be_harmless_are_shown() {
+    let container = |value, level| {
+        format!(
+            "args: [--token, -{value}, --dsn={value}, -p{value}, 'run {value}', --level={level}], \
+             env: [{{name: AUTH, value: {value}}}, {{name: LOG, value: {level}}}]"
+        )
+    };
     assert_eq!(
-        summaries(&deployment("", &container("a")), &deployment("", &container("b"))),
+        summaries(&deployment("", &container("hunter", "info")), &deployment("", &container("gatherer", "warn"))),
         [
-            "argument list gains `--token=(hidden)` and `--level=b`; loses `--token=(hidden)` and `--level=a`",
-            "environment changes `DB_PASSWORD`",
+            "argument list gains `--level=warn`; loses `--level=info`; \
+             changes `(hidden)`, `--dsn=(hidden)` and `--token (hidden)`",
+            "environment changes `AUTH` and `LOG` (`info` → `warn`)",
         ]
     );
+}
+
+#[test]
+fn free_text_is_hidden_wherever_it_stands() {
+    let objects = |word: &str| {
+        let users: Vec<_> = (0..4).map(|n| format!("{{auth: hunter{n}, role: {word}}}")).collect();
+        [
+            format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: m, annotations: {{name: {word}}}}}\ndata: {{name: {word}}}"),
+            format!("apiVersion: a.io/v1\nkind: A\nmetadata: {{name: a}}\nspec: {{type: {word}, list: [x, {word}], users: [{}]}}", users.join(",")),
+            deployment("", &format!("image: 'u:{word}@h/i', livenessProbe: {{httpGet: {{path: '/?t={word}', httpHeaders: [{{name: A, value: {word}}}]}}}}")),
+        ]
+        .join("\n---\n")
+    };
+    let summaries = summaries(&objects("hunterA"), &objects("hunterB"));
+    assert!(summaries.len() >= 8 && !summaries.concat().contains("hunter"), "{summaries:#?}");
+}
+
+#[test]
+fn a_removed_role_is_said_once() {
+    assert_eq!(summaries(&role("[{apiGroups: [''], resources: [a], verbs: [get]}]"), ""), ["removed"]);
+}
+
+#[test]
+fn a_change_of_an_immutable_field_is_warned_of_unless_a_hook_recreates_the_object() {
+    let warnings = |kind: &str, annotations: &str, [old, new]: [&str; 2]| {
+        let object =
+            |spec| documents(&format!("{kind}\nmetadata: {{name: a, annotations: {{{annotations}}}}}\nspec: {spec}"));
+        immutable_changes(&pair(object(old), object(new), None))
+    };
+    let (deployment, job) = ("apiVersion: apps/v1\nkind: Deployment", "apiVersion: batch/v1\nkind: Job");
+    let selectors = ["{selector: {matchLabels: {a: b}}}", "{selector: {matchLabels: {a: b, c: d}}}"];
+    assert!(warnings(deployment, "", selectors)[0].contains("`spec.selector` of `Deployment/a`"));
+    let templates = ["{template: {spec: {hostname: a}}}", "{template: {spec: {hostname: b}}}"];
+    assert_eq!([deployment, job].map(|kind| warnings(kind, "", templates).len()), [0, 1]);
+    assert_eq!(warnings(job, "helm.sh/hook: pre-upgrade", templates), [""; 0]);
+    assert_eq!(warnings("apiVersion: apps/v1\nkind: StatefulSet", "", ["{}", "{serviceName: a}"]).len(), 1);
 }
 
 #[test]

@@ -12,6 +12,8 @@ use super::filled::{Defaults, Filled};
 pub struct Difference {
     /// Keys, and the names of list entries.
     pub path: Vec<String>,
+    /// The positions in `path` of entries that go by another field than `name`, which may hold anything.
+    pub by_value: Vec<usize>,
     pub details: Vec<Detail>,
 }
 
@@ -32,7 +34,7 @@ pub enum Detail {
 
 /// Depth first, in the order of OLD.
 pub(super) fn differences(old: &Node, new: &Node, filled: &Filled) -> Vec<Difference> {
-    let mut walk = Walk { filled, path: Vec::new(), found: Vec::new() };
+    let mut walk = Walk { filled, path: Vec::new(), by_value: Vec::new(), found: Vec::new() };
     walk.node("", old, new);
     walk.found
 }
@@ -55,6 +57,7 @@ pub(super) fn fingerprint(parent: &str, node: &Node, defaults: Defaults) -> Stri
 struct Walk<'a> {
     filled: &'a Filled,
     path: Vec<String>,
+    by_value: Vec<usize>,
     found: Vec<Difference>,
 }
 
@@ -78,7 +81,7 @@ impl Walk<'_> {
     fn record(&mut self, details: impl IntoIterator<Item = Option<Detail>>) {
         let details: Vec<_> = details.into_iter().flatten().collect();
         if !details.is_empty() {
-            self.found.push(Difference { path: self.path.clone(), details });
+            self.found.push(Difference { path: self.path.clone(), by_value: self.by_value.clone(), details });
         }
     }
 
@@ -106,7 +109,11 @@ impl Walk<'_> {
             let in_new: HashMap<_, _> = new_names.iter().zip(new).collect();
             for (name, old) in old_names.iter().zip(old) {
                 if let Some(new) = in_new.get(name) {
+                    let outer = self.by_value.len();
+                    self.by_value
+                        .extend((old.get("name").and_then(Node::as_str) != Some(name)).then_some(self.path.len()));
                     self.child(name, parent, old, new);
+                    self.by_value.truncate(outer);
                 }
             }
         } else if let ([old], [new]) = (old, new) {

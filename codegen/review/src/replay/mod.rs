@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 use crdsmith_diff::{Diff, Verdict};
 use crdsmith_model::{Definition, Diagnostic, Document, Result, parallel};
-pub use result::{Affected, Group, Impact, Replay};
+pub use result::{Affected, Gap, Group, Impact, Replay, Resource};
 pub use steps::drop_needless_steps;
 
 use self::judge::{Replayer, doubt_the_safe};

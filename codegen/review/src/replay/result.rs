@@ -1,6 +1,6 @@
 //! What a replay found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crdsmith_model::Origin;
@@ -27,8 +27,8 @@ pub struct Replay {
     pub deprecated: Group,
     /// NEW stores these, and after a rollback OLD would refuse or prune them, or has no CRD for them.
     pub lost_on_rollback: Group,
-    /// The CRDs of which there is any resource, valid or not.
-    pub crds: BTreeSet<String>,
+    /// How many resources there are, valid or not, of each CRD that has any.
+    pub crds: BTreeMap<String, usize>,
     /// One for each change of the diff, in its order.
     pub changes: Vec<Impact>,
     /// The CRDs with a resource whose `managedFields` name a version that is removed.

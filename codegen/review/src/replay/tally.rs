@@ -42,7 +42,7 @@ impl<'a> Tally<'a> {
         usage.lost_on_rollback.into_iter().for_each(|detail| self.replay.lost_on_rollback.add(named(detail)));
         let Some(crd) = crd else { return self.replay.skipped += 1 };
         self.replay.replayed += 1;
-        self.replay.crds.insert(crd.to_owned());
+        *self.replay.crds.entry(crd.to_owned()).or_default() += 1;
         let warned_by = usage.deprecated.as_ref().and_then(|(_, change)| *change);
         if let Some((detail, _)) = usage.deprecated {
             warned_by.into_iter().for_each(|change| self.affected[change].warned.add(named(detail.clone())));

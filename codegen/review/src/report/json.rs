@@ -1,13 +1,15 @@
 //! The report for programs. `docs/diff.schema.json` describes it, and within a version fields are only added.
 
+use std::collections::BTreeSet;
+
 use crdsmith_diff::{Change, Effect, Place, Proof, Verdict, Witness};
 use crdsmith_model::RustOrigin;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::content::origin;
+use super::fact::members;
 use super::findings::Findings;
-use super::headline;
+use super::naming::origin;
 use crate::gate::{Relief, Ruling, Waiver};
 use crate::inert;
 use crate::other_kinds::ObjectChange;
@@ -24,6 +26,9 @@ struct Document<'a> {
     new: &'a str,
     crds: &'a [String],
     reworded: usize,
+    undecided: usize,
+    #[serde(rename = "hitBound")]
+    hit_bound: bool,
     gate: Value,
     warnings: &'a [String],
     changes: Vec<ChangeRecord<'a>>,
@@ -38,12 +43,14 @@ struct ChangeRecord<'a> {
     rule: &'static str,
     verdict: Verdict,
     rollback: Verdict,
+    consequence: &'static str,
     summary: &'a str,
     pattern: &'a str,
     written_by_controller: bool,
     across_versions: bool,
     notes: Vec<String>,
     steps: Vec<String>,
+    commands: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     undecided: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,17 +91,18 @@ struct RulingRecord<'a> {
 }
 
 pub fn json(review: &Findings) -> String {
-    let Findings { sides: [old, new], diff, decision, replay, objects, warnings } = *review;
-    let changes = diff.changes.iter().zip(&decision.rulings).enumerate();
-    let impact = |index: usize| replay.and_then(|replay| replay.changes.get(index));
+    let Findings { sides: [old, new], diff, decision, replay, objects, warnings, .. } = *review;
+    let changes = members(diff, Some(review)).into_iter();
     let document = Document {
         version: VERSION,
         verdict: diff.verdict().map_or("none", Verdict::as_str),
-        rollback: headline::rollback(diff).map_or("none", Verdict::as_str),
+        rollback: diff.changes.iter().map(Change::rollback).max().map_or("none", Verdict::as_str),
         old,
         new,
         crds: &diff.crds,
         reworded: diff.reworded,
+        undecided: diff.undecided(),
+        hit_bound: diff.hit_bound(),
         gate: json!({
             "passed": decision.failing() == 0,
             "failOn": decision.config.fail_on,
@@ -102,7 +110,7 @@ pub fn json(review: &Findings) -> String {
             "unusedWaivers": decision.unused,
         }),
         warnings,
-        changes: changes.map(|(index, (it, ruling))| change(it, ruling, impact(index))).collect(),
+        changes: changes.filter_map(|it| Some(change(it.change, it.ruling?, it.impact))).collect(),
         objects,
         replay: replay.map(totals),
     };
@@ -116,17 +124,24 @@ fn change<'a>(change: &'a Change, ruling: &'a Ruling, replayed: Option<&Impact>)
         Proof::NotFound => ("not-found", None),
         Proof::Found(found) => ("found", Some(witness(found))),
     };
+    let crds: BTreeSet<_> = change.places.iter().map(|place| &place.object).collect();
     let places = change.places.iter().enumerate();
     ChangeRecord {
         rule: change.rule.id(),
         verdict: change.verdict,
         rollback: change.rollback,
+        consequence: change.consequence().as_str(),
         summary: &change.summary,
         pattern: &change.pattern,
         written_by_controller: change.is_written_by_controller(),
         across_versions: change.across_versions,
         notes: change.notes(),
         steps: change.steps(),
+        commands: change
+            .actions
+            .iter()
+            .flat_map(|action| crds.iter().filter_map(|crd| action.command(Some(crd))))
+            .collect(),
         undecided: change.undecided.as_deref(),
         ratcheting: change.rule.ratcheting().filter(|_| change.verdict > Verdict::Safe),
         places: places.map(|(index, it)| place(it, ruling.failing.binary_search(&index).is_ok())).collect(),
@@ -173,7 +188,9 @@ fn relief(&(relief, places): &(Relief, usize)) -> Value {
         Relief::Waived(waiver) => json!({"by": "waiver", "places": places, "waiver": waiver}),
         Relief::Deprecated => json!({"by": "deprecation", "places": places}),
         Relief::Alpha => json!({"by": "alpha", "places": places}),
-        Relief::Unaffected => json!({"by": "replay", "places": places}),
+        Relief::Unreleased => json!({"by": "unreleased", "places": places}),
+        Relief::EdgeValues => json!({"by": "edge-values", "places": places}),
+        Relief::Unaffected | Relief::Unused => json!({"by": "replay", "places": places}),
     }
 }
 
@@ -187,6 +204,7 @@ fn impact(impact: &Impact) -> Value {
             "losingFields": group(&affected.losing_fields),
             "gainingDefault": group(&affected.gaining_default),
             "losingDefault": group(&affected.losing_default),
+        "warned": group(&affected.warned),
         }),
     }
 }
@@ -198,6 +216,9 @@ fn totals(replay: &Replay) -> Value {
         "invalid": group(&replay.invalid),
         "unchecked": group(&replay.unchecked),
         "unexplained": group(&replay.unexplained),
+    "affected": replay.affected,
+    "deprecated": group(&replay.deprecated),
+    "lostOnRollback": group(&replay.lost_on_rollback),
     })
 }
 

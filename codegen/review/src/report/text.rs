@@ -1,22 +1,26 @@
 //! The report for a terminal.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
-use crdsmith_diff::{Diff, Proof, Verdict};
+use crdsmith_diff::{Diff, Verdict};
 use crdsmith_model::prose::count;
 
-use super::content::{Entry, Group, Length, Report, Section, address, origin};
-use super::headline::SCOPE;
+use super::content::{Length, Report, Section, by_tier};
+use super::entry::{Entry, KINDS_WIDTH};
+use super::fact::Tier;
+use super::findings::Findings;
+use super::naming::{address, distinct, origin};
+use super::overview::{SCOPE, tone};
 use super::witness::exhibits;
-use super::wrap::{WIDTH, wrap};
+use super::wrap::{WIDTH, wrap, wrap_within};
 use crate::inert;
 
-/// A brief report shows this many witnesses, and as many waivers.
-const MOST_EXAMPLES: usize = 5;
-/// Past this many changes, a report opens with its contents .
-const LONG: usize = 40;
-const MOST_SAFE_WHEN_LONG: usize = 10;
-const MOST_SECTION_ITEMS: usize = 50;
+/// What a brief report shows at most.
+const MOST_DETAILS: usize = 40;
+const MOST_SAFE: usize = 25;
+const MOST_WITNESSES: usize = 3;
+const MOST_WAIVERS: usize = 5;
+const MOST_SECTION_ITEMS: usize = 30;
 
 #[derive(Clone, Copy)]
 pub enum Tone {
@@ -30,37 +34,40 @@ pub type Paint = fn(Tone, &str) -> String;
 
 /// The report of a bare diff, without colours or a gate.
 pub fn plain(diff: &Diff, length: Length) -> String {
-    Page::write(&Report::of(diff), length, |_, text| text.to_owned())
+    Page::write(&Report::new(diff, None, length), length, |_, text| text.to_owned())
 }
 
-pub fn text(review: &super::Findings, length: Length, paint: Paint) -> String {
-    Page::write(&review.report(length), length, paint)
+pub fn text(findings: &Findings, length: Length, paint: Paint) -> String {
+    Page::write(&Report::of(findings, length), length, paint)
 }
 
 struct Page {
     text: String,
     length: Length,
     paint: Paint,
-    /// Whether it is long and brief, and so leaves out lines of manifests and most safe changes.
-    is_cut: bool,
-    /// Stands before each line of an entry.
-    margin: &'static str,
-    /// The changes whose witnesses are shown.
-    witnessed: BTreeSet<usize>,
+    witnesses: usize,
+    /// What has been said of ratcheting.
+    said: HashSet<&'static str>,
 }
 
 impl Page {
     fn write(report: &Report, length: Length, paint: Paint) -> String {
-        let (groups, is_long) = (report.groups(), report.entries.len() > LONG);
-        let is_cut = is_long && length == Length::Brief;
-        let mut page =
-            Self { is_cut, text: String::new(), length, paint, margin: "", witnessed: witnessed(&groups, length) };
-        page.headline(report);
-        if is_long {
-            page.contents(&groups);
-        }
-        for group in &groups {
-            page.group(group, if is_cut && group.verdict == Verdict::Safe { MOST_SAFE_WHEN_LONG } else { usize::MAX });
+        let mut page = Self { text: String::new(), length, paint, witnesses: 0, said: HashSet::new() };
+        page.overview(report);
+        // Once something is cut, so is all that is milder.
+        let mut room = length.limit(MOST_DETAILS);
+        for entries in by_tier(&report.entries) {
+            let is_table = entries[0].tier >= Tier::SAFE && length == Length::Brief;
+            let (shown, cut) = entries.split_at(entries.len().min(if is_table && room > 0 { MOST_SAFE } else { room }));
+            page.line("");
+            page.heading(&entries[0], if is_table { "" } else { ", in detail" });
+            if is_table {
+                page.rows(shown, shown, true);
+            } else {
+                shown.iter().for_each(|entry| page.entry(entry, report));
+                room -= shown.len();
+            }
+            page.rest(cut.len());
         }
         report.sections.iter().for_each(|section| page.section(section));
         page.waivers(report);
@@ -68,94 +75,125 @@ impl Page {
         page.text
     }
 
-    fn headline(&mut self, report: &Report) {
-        let tone = Tone::Verdict(report.diff.verdict().unwrap_or(Verdict::Safe));
-        let verdict = (self.paint)(tone, &format!("Verdict: {}.", report.verdict()));
-        self.line(&format!("{verdict} {SCOPE}"));
+    fn overview(&mut self, report: &Report) {
+        let verdict = (self.paint)(Tone::Verdict(tone(report.diff)), &format!("Verdict: {}.", report.verdict()));
+        self.line(format!("{verdict} {}", report.answer().unwrap_or_default()).trim_end());
         self.sentence(&report.tally(), "", 0);
+        report.gate().iter().for_each(|gate| self.sentence(gate, "", 0));
+        report.warnings().for_each(|warning| self.sentence(warning, "warning: ", 2));
+        let overview = report.overview();
+        for (title, items) in [("Your resources", &overview.objects), ("Do first", &overview.tasks)] {
+            if !items.is_empty() {
+                self.line(&format!("\n{}", (self.paint)(Tone::Strong, title)));
+                items.iter().for_each(|item| self.sentence(item, "  - ", 4));
+            }
+        }
+        for (index, entries) in by_tier(overview.rows).enumerate() {
+            let column = if index == 0 && report.is_replayed() { "Yours" } else { "" };
+            if index == 0 {
+                self.line("");
+            }
+            self.heading(&entries[0], format!("{column:>0$}", WIDTH - entries[0].tier.title().len()).trim_end());
+            self.rows(entries, overview.rows, false);
+        }
+        if !overview.remarks.is_empty() {
+            self.line("");
+        }
+        overview.remarks.iter().for_each(|remark| self.sentence(remark, "", 2));
     }
 
-    fn contents(&mut self, groups: &[Group]) {
+    fn heading(&mut self, first: &Entry, rest: &str) {
+        let tone = if first.tier == Tier::Unreleased { Tone::Strong } else { Tone::Verdict(first.change.verdict) };
+        self.line(&(self.paint)(tone, &format!("{}{rest}", first.tier.title())));
+    }
+
+    /// The kinds, the change and its mark, in columns that fit `all`.
+    fn rows(&mut self, entries: &[Entry], all: &[Entry], with_origins: bool) {
+        let widths = all.iter().map(|entry| entry.kinds.chars().count());
+        let left = widths.filter(|width| *width <= KINDS_WIDTH).max().unwrap_or(KINDS_WIDTH);
+        for entry in entries {
+            let right = if entry.mark.is_empty() { 0 } else { entry.mark.len() + 2 };
+            let mut lines = wrap_within(WIDTH - right, &entry.brief, &format!("  {:left$}  ", entry.kinds), left + 4);
+            if let Some(first) = lines.first_mut().filter(|_| !entry.mark.is_empty()) {
+                *first = format!("{first:0$}  {1}", WIDTH - 2 - entry.mark.len(), entry.mark);
+            }
+            lines.iter().for_each(|line| self.line(line));
+            for origin in entry.origins().iter().filter(|_| with_origins) {
+                self.line(&self.faint(&format!("{}{origin}", " ".repeat(left + 4))));
+            }
+        }
+    }
+
+    fn entry(&mut self, entry: &Entry, report: &Report) {
+        self.sentence(&entry.statement, "  - ", 4);
+        let asides: Vec<_> =
+            [entry.judgement()].into_iter().chain(entry.asides.clone()).chain(entry.origins()).collect();
+        for line in wrap(&asides.join(" · "), "    ", 4) {
+            self.line(&(self.paint)(Tone::Faint, &line));
+        }
+        let are_listed = self.length == Length::Full && entry.fact.places().nth(1).is_some();
+        for place in entry.fact.places().filter(|_| are_listed) {
+            self.line(&self.faint(&format!("      {}  {}", address(place), origin(place))));
+        }
+        entry.notes.iter().for_each(|note| self.sentence(note, "    ", 4));
+        // The opening has named them, if only one change hits any.
+        if self.length == Length::Full || report.entries.get(1).is_some_and(|second| second.tier == Tier::Yours) {
+            entry.affected.iter().for_each(|resource| self.sentence(resource, "      ", 8));
+        }
+        for (number, step) in (1..).zip(&entry.steps) {
+            self.sentence(&step.text, &format!("    {number}. "), 7);
+            step.commands.iter().for_each(|command| self.line(&format!("       {}", inert::line(command))));
+        }
+        // The reader's own resources show a break better than a made-up one, and the other breaks are not theirs.
+        if self.length == Length::Brief && report.is_replayed() {
+            return;
+        }
+        let ratcheting = entry.change.rule.ratcheting().filter(|_| entry.change.verdict > Verdict::Safe);
+        if let Some(text) = ratcheting.filter(|text| self.said.insert(text)) {
+            self.sentence(text, "    ", 4);
+        }
+        let is_due = self.length == Length::Full || self.witnesses < MOST_WITNESSES && entry.steps.is_empty();
+        if let Some(change) = entry.witnessed().filter(|_| is_due) {
+            self.witnesses += 1;
+            for exhibit in exhibits(change, self.length) {
+                self.sentence(&exhibit.caption, "    ", 4);
+                self.block(&exhibit.yaml, "      ");
+            }
+        }
+    }
+
+    fn section(&mut self, section: &Section) {
+        self.line(&format!("\n{}", (self.paint)(Tone::Strong, &section.title)));
+        let most = self.length.limit(MOST_SECTION_ITEMS);
+        section.items.iter().take(most).for_each(|item| self.sentence(item, "  - ", 4));
+        self.rest(section.items.len().saturating_sub(most));
+    }
+
+    fn waivers(&mut self, report: &Report) {
+        let failing = || report.entries.iter().map(|entry| &entry.waivers).filter(|waivers| !waivers.is_empty());
+        let (waivers, most) = (distinct(failing().flatten()), self.length.limit(MOST_WAIVERS));
+        let most = distinct(failing().take(most).flatten()).len().min(most.saturating_mul(2));
+        if !waivers.is_empty() {
+            self.line("\nTo accept a change, add its waiver to crdsmith.yaml and give a reason:\n  waivers:");
+            waivers.iter().take(most).for_each(|yaml| self.block(yaml, "  "));
+            if waivers.len() > most {
+                self.line(&format!("  # --verbose shows {} more", waivers.len() - most));
+            }
+        }
+    }
+
+    fn ending(&mut self, report: &Report) {
+        let unshown = report.entries.iter().filter_map(Entry::witnessed).count() - self.witnesses;
         self.line("");
-        for same_verdict in groups.chunk_by(|a, b| a.verdict == b.verdict) {
-            let mut rules = BTreeMap::<_, usize>::new();
-            same_verdict.iter().for_each(|group| *rules.entry(group.rule.id()).or_default() += group.entries.len());
-            let rules: Vec<_> = rules.iter().map(|(rule, changes)| format!("{rule} ({changes})")).collect();
-            let verdict = same_verdict.first().map_or("", |group| group.verdict.as_str());
-            self.sentence(&rules.join(", "), &format!("  {verdict:9} "), 12);
+        if unshown > 0 {
+            self.line(&format!("--verbose shows the witnesses of {}.", count(unshown, "more change")));
         }
+        self.line(&self.faint(SCOPE));
     }
 
-    /// Entries in a row that are in the same CRDs name them once, above them.
-    fn group(&mut self, group: &Group, most: usize) {
-        let shown = group.entries.get(..most).unwrap_or(&group.entries);
-        let runs: Vec<_> = shown.chunk_by(|(_, a), (_, b)| a.home == b.home).collect();
-        let shared = |run: &[(usize, &Entry)]| match run {
-            [(_, first), _, ..] if !first.home.is_empty() => Some(inert::line(&first.home)),
-            _ => None,
-        };
-        let of_all =
-            shared(shown).filter(|home| runs.len() == 1 && home.len() < WIDTH / 4 && most >= group.entries.len());
-        let verdict = (self.paint)(Tone::Verdict(group.verdict), &format!("{}:", group.verdict));
-        let rule = (self.paint)(Tone::Strong, group.rule.id());
-        let home = of_all.as_ref().map(|home| format!(" {home}")).unwrap_or_default();
-        self.line(&format!("\n{verdict} {rule}{home} (rollback: {})", group.rollback_text()));
-        for run in runs {
-            let of_run = shared(run);
-            if let Some(home) = of_run.as_ref().filter(|_| of_all.is_none()) {
-                self.sentence(&format!("{home}:"), "  ", 2);
-                self.margin = "  ";
-            }
-            for &(index, entry) in run {
-                self.statement(entry, if of_run.is_some() { "" } else { &entry.home });
-                self.particulars(group, entry);
-                if self.witnessed.contains(&index) {
-                    self.witness(entry);
-                }
-            }
-            self.margin = "";
-        }
-        self.rest(group.entries.len(), most);
-        group.notes.iter().for_each(|note| self.sentence(note, "  note: ", 8));
-    }
-
-    /// The asides follow it on as few lines as hold them.
-    fn statement(&mut self, entry: &Entry, home: &str) {
-        let (margin, width) = (self.margin, |text: &str| text.chars().count());
-        let mut lines = wrap(&entry.statement(), &format!("{margin}  - "), margin.len() + 4);
-        let mut used = lines.last().map_or(0, |line| width(line));
-        let origin = entry.origin().filter(|origin| !self.is_cut || origin.rust().is_some());
-        for aside in entry.asides_at(home).chain(origin.map(ToString::to_string)) {
-            used += 3 + width(&aside);
-            match lines.last_mut().filter(|_| used <= WIDTH) {
-                Some(line) => line.push_str(&self.faint(&format!(" · {aside}"))),
-                None => {
-                    used = margin.len() + 4 + width(&aside);
-                    lines.push(self.faint(&format!("{margin}    {aside}")));
-                }
-            }
-        }
-        lines.iter().for_each(|line| self.line(line));
-    }
-
-    fn particulars(&mut self, group: &Group, entry: &Entry) {
-        let places = &entry.change.places;
-        let are_listed = self.length == Length::Full && places.len() > 1;
-        for place in places.iter().filter(|_| are_listed) {
-            self.line(&self.faint(&format!("{}      {}  {}", self.margin, address(place), origin(place))));
-        }
-        group.own_notes(entry).for_each(|note| self.sentence(note, "    ", 4));
-        entry.affected.iter().for_each(|resource| self.sentence(resource, "      ", 8));
-        for (number, step) in entry.brief_steps() {
-            self.sentence(step, &number.map_or("    ".to_owned(), |number| format!("    {number}. ")), 7);
-        }
-    }
-
-    fn witness(&mut self, entry: &Entry) {
-        for exhibit in exhibits(entry.change) {
-            let exhibit = exhibit.fitted(self.length);
-            self.sentence(&exhibit.caption, "    ", 4);
-            self.block(&exhibit.yaml, &format!("{}      ", self.margin));
+    fn rest(&mut self, cut: usize) {
+        if cut > 0 {
+            self.line(&format!("  - and {cut} more, which --verbose lists"));
         }
     }
 
@@ -163,50 +201,8 @@ impl Page {
         (self.paint)(Tone::Faint, &inert::line(text))
     }
 
-    fn section(&mut self, section: &Section) {
-        self.line(&format!("\n{}", (self.paint)(Tone::Strong, &section.title)));
-        let most = self.length.limit(MOST_SECTION_ITEMS);
-        section.items.iter().take(most).for_each(|item| self.sentence(item, "  - ", 4));
-        self.rest(section.items.len(), most);
-    }
-
-    fn waivers(&mut self, report: &Report) {
-        let waivers: Vec<_> =
-            report.entries.iter().map(|entry| &entry.waiver).filter(|yaml| !yaml.is_empty()).collect();
-        if !waivers.is_empty() {
-            let most = self.length.limit(MOST_EXAMPLES);
-            self.line("\nTo accept a change, add its waiver to crdsmith.yaml and give a reason:\n  waivers:");
-            waivers.iter().take(most).for_each(|yaml| self.block(yaml, "  "));
-            if waivers.len() > most {
-                self.line(&format!("  # --verbose shows those of {}", count(waivers.len() - most, "more change")));
-            }
-        }
-    }
-
-    fn ending(&mut self, report: &Report) {
-        let unshown = report.entries.iter().filter(|entry| has_witness(entry)).count() - self.witnessed.len();
-        if unshown > 0 || !report.warnings.is_empty() || report.gate.is_some() {
-            self.line("");
-        }
-        if unshown > 0 {
-            self.line(&format!("--verbose shows the witnesses of {}.", count(unshown, "more change")));
-        }
-        report.warnings.iter().for_each(|warning| self.sentence(warning, "warning: ", 2));
-        for line in report.gate.iter().flat_map(|gate| wrap(gate, "", 0)) {
-            self.line(&(self.paint)(Tone::Strong, &line));
-        }
-    }
-
-    fn rest(&mut self, items: usize, shown: usize) {
-        if items > shown {
-            self.line(&format!("  - and {} more, which --verbose lists", items - shown));
-        }
-    }
-
     fn sentence(&mut self, text: &str, lead: &str, indent: usize) {
-        wrap(text, &format!("{}{lead}", self.margin), self.margin.len() + indent)
-            .iter()
-            .for_each(|line| self.line(line));
+        wrap(text, lead, indent).iter().for_each(|line| self.line(line));
     }
 
     fn block(&mut self, inert_text: &str, indent: &str) {
@@ -219,19 +215,4 @@ impl Page {
         self.text.push_str(inert_text);
         self.text.push('\n');
     }
-}
-
-fn has_witness(entry: &Entry) -> bool {
-    matches!(entry.change.proof, Proof::Found(_))
-}
-
-/// All changes that have a witness if they are few, and otherwise one from each of the first groups.
-fn witnessed(groups: &[Group], length: Length) -> BTreeSet<usize> {
-    let in_group = |group: &Group| {
-        let is_telling = |entry: &Entry| has_witness(entry) && (length == Length::Full || !entry.repeats_steps);
-        group.entries.iter().filter(|(_, entry)| is_telling(entry)).map(|(index, _)| *index).collect::<Vec<_>>()
-    };
-    let (by_group, most) = (groups.iter().map(in_group), length.limit(MOST_EXAMPLES));
-    let all: BTreeSet<_> = by_group.clone().flatten().collect();
-    if all.len() <= most { all } else { by_group.filter_map(|indexes| indexes.first().copied()).take(most).collect() }
 }

@@ -5,14 +5,18 @@ use crate::inert;
 pub(super) const WIDTH: usize = 100;
 
 /// A code span up to this long is never broken, nor is a command that a reader would copy.
-const LONGEST_KEPT: usize = 70;
+const LONGEST_KEPT: usize = 50;
 
 /// The first line starts with `lead`, and the others with `indent` spaces.
 pub fn wrap(text: &str, lead: &str, indent: usize) -> Vec<String> {
+    wrap_within(WIDTH, text, lead, indent)
+}
+
+pub(super) fn wrap_within(most: usize, text: &str, lead: &str, indent: usize) -> Vec<String> {
     let (mut lines, mut line, mut width, mut is_fresh) = (Vec::new(), lead.to_owned(), lead.chars().count(), true);
     for word in words(text) {
         let length = word.chars().count();
-        if !is_fresh && width + 1 + length > WIDTH {
+        if !is_fresh && width + 1 + length > most {
             lines.push(std::mem::replace(&mut line, " ".repeat(indent)));
             width = indent;
         } else if !is_fresh {

@@ -99,5 +99,5 @@ fn going_back_names_each_loss_and_loses_nothing_else() {
 
     let changes = sandbox.run(&["diff", "workshop.yaml", "old", "--format", "json"]).json();
     let rules: Vec<_> = changes["changes"].as_array().unwrap().iter().map(|change| &change["rule"]).collect();
-    assert_eq!(rules, ["selectable-field-removed", "crd-api-changed", "default-removed", "rule-loosened"]);
+    assert_eq!(rules, ["crd-api-changed", "selectable-field-removed", "default-removed", "rule-loosened"]);
 }

@@ -16,6 +16,11 @@ fn markdown_reads_as_the_snapshot() {
 }
 
 #[test]
+fn the_changelog_reads_as_the_snapshot() {
+    snapshot("changelog", &diff(&releases(), &["--format=changelog"]).exits(1).stdout);
+}
+
+#[test]
 fn every_format_has_the_same_status_and_the_same_bytes_each_time() {
     let sandbox = releases();
     for format in FORMATS {
@@ -116,9 +121,9 @@ fn display_is_the_text_of_the_command() {
     let [old, new] = ["old.yaml", "new.yaml"].map(|name| crdsmith::Definition::read(sandbox.path(name)).unwrap());
     let displayed = crdsmith::diff(&old, &new).to_string();
     let paths = ["old.yaml", "new.yaml"].map(|name| sandbox.path(name).display().to_string());
-    let (verdict, changes) = displayed.split_once("\n\n").unwrap();
-    assert!(verdict.starts_with("Verdict: breaking."), "{verdict}");
-    sandbox.run(&["diff", &paths[0], &paths[1]]).prints(changes);
+    let (opening, details) = displayed.split_once(", in detail").unwrap();
+    assert!(opening.starts_with("Verdict: breaking."), "{opening}");
+    sandbox.run(&["diff", &paths[0], &paths[1]]).prints(details.rsplit_once("\n\n").unwrap().0);
 }
 
 #[test]
@@ -172,6 +177,5 @@ fn passwords_in_urls_are_not_shown_though_their_change_is() {
         let run = diff(&sandbox, &["--format", format]).exits(0).prints("DATABASE_URL").prints("data.db");
         assert!(!run.stdout.contains("hunter"), "{}", run.stdout);
     }
-    let run = diff(&sandbox, &["--format=json"]);
-    run.prints("--db=redis://:(hidden)@h").prints("a://h?password=(hidden)").prints("oci://h:5000/a@2");
+    diff(&sandbox, &[]).prints("`--db=(hidden)`");
 }

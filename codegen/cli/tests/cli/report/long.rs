@@ -5,28 +5,26 @@ use serde_json::{Value, json};
 use super::{diff, pair, with_fields};
 use crate::support::Sandbox;
 
-/// `breaking` lowered maximums, and `safe` raised ones.
+/// `breaking` lowered maximums, and `safe` raised ones, no two of which are the same.
 fn changes(breaking: usize, safe: usize) -> Sandbox {
-    let fields = |maximum: fn(bool) -> u32| {
-        let field = |n| (format!("field{n}"), json!({"type": "integer", "maximum": maximum(n < breaking)}));
+    let fields = |maximum: fn(bool) -> usize| {
+        let field = |n| (format!("field{n}"), json!({"type": "integer", "maximum": maximum(n < breaking) + n}));
         with_fields(Value::from_iter((0..breaking + safe).map(field)))
     };
     pair(&fields(|_| 10), &fields(|is_breaking| if is_breaking { 5 } else { 20 }))
 }
 
 #[test]
-fn text_lists_every_finding_and_says_what_it_cut() {
-    let sandbox = changes(20, 30);
-    let brief = diff(&sandbox, &[])
-        .prints("maximum-lowered (20)")
-        .prints("and 20 more")
-        .prints("witnesses of 19 more changes")
-        .stdout;
-    let full = diff(&sandbox, &["--verbose"]).stdout;
+fn text_cuts_from_the_mildest_end_and_says_what_it_cut() {
     let counts =
         |text: &str| ["- `.spec.field", "Witness:", "- rule:", "Ratcheting"].map(|it| text.matches(it).count());
-    assert_eq!((counts(&brief), counts(&full)), ([30, 1, 5, 1], [50, 20, 20, 1]));
+    let sandbox = changes(20, 30);
+    let brief =
+        diff(&sandbox, &[]).prints("Also: 10 that refuse writes · 30 safe changes").prints("and 5 more, which").stdout;
+    let full = diff(&sandbox, &["--verbose"]).stdout;
+    assert_eq!((counts(&brief), counts(&full)), ([20, 3, 5, 1], [50, 20, 20, 1]));
     assert!(brief.lines().all(|line| line.chars().count() <= 100), "{brief}");
+    diff(&changes(45, 3), &[]).prints("and 5 more, which").prints("Safe\n  - and 3 more");
 }
 
 #[test]
@@ -34,11 +32,9 @@ fn markdown_fits_a_comment_and_says_what_it_left_out() {
     let markdown = diff(&changes(600, 600), &["--format=markdown"]).exits(1).prints("Left out to fit").stdout;
     assert!(markdown.len() < 65_000, "{}", markdown.len());
     assert_eq!(markdown.matches("<details>").count(), markdown.matches("</details>").count());
-    let left_out = 1200 - markdown.lines().filter(|line| line.starts_with("- ")).count();
-    let said = |part: &str| {
-        markdown.split_once(part).map_or(0, |(before, _)| before.rsplit(' ').next().unwrap().parse().unwrap())
-    };
-    assert_eq!(said(" of the breaking or risky changes") + said(" of the safe changes"), left_out);
+    let shown = markdown.lines().filter(|line| line.starts_with("- `.spec")).count();
+    assert!(markdown.contains(&format!("the {} mildest of the breaking", 600 - shown)), "{markdown}");
+    assert!(markdown.contains("600 of the safe changes"), "{markdown}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod formats;
 mod gate;
 mod hostile;
 mod long;
+mod overview;
 mod replay;
 mod resources;
 mod steps;
@@ -18,7 +19,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox};
 
-const FORMATS: [&str; 7] = ["text", "markdown", "json", "html", "dyff", "github", "sarif"];
+const FORMATS: [&str; 8] = ["text", "markdown", "json", "html", "dyff", "github", "sarif", "changelog"];
 
 /// Holds `old.yaml`, `new.yaml` and `resources.yaml` of `fixtures/report`.
 fn releases() -> Sandbox {

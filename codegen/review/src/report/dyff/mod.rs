@@ -34,7 +34,7 @@ enum Sign {
 }
 
 fn changed(pair: &Pair, object: &Node, is_named: bool) -> impl Iterator<Item = Vec<String>> {
-    pair.differences().into_iter().map(move |Difference { path, details }| {
+    pair.differences().into_iter().map(move |Difference { path, details, .. }| {
         let path = if path.is_empty() { "(root level)".to_owned() } else { path.join(".") };
         let mut lines = vec![format!("@@ {path} @@")];
         lines.extend(is_named.then(|| name(pair, object)));

@@ -1,27 +1,29 @@
 //! The report as one page that runs no script and loads nothing.
 
-mod filters;
+mod kinds;
 mod markup;
 mod tree;
 
-use crdsmith_diff::Verdict;
 use crdsmith_model::prose::{code, count};
-use filters::{Filters, Tags};
 use markup::{collapsed, escape, escape_block, inline, list};
 
-use super::content::{Entry, Group, Length, Report, Section, address, origin};
+use super::content::{Length, Report, Section, by_tier};
+use super::entry::{Entry, Step};
+use super::fact::Tier;
 use super::findings::Findings;
-use super::headline::SCOPE;
+use super::naming::{address, origin};
+use super::overview::{SCOPE, tone};
 use super::witness::exhibits;
 
 const STYLE: &str = include_str!("page.css");
 
-pub fn html(review: &Findings) -> String {
-    let report = review.report(Length::Full);
-    let filters = Filters::of(&report);
-    let (verdict, filter_style) = (report.verdict(), filters.style());
-    let (header, body) = (header(&report), body(&report, &filters));
-    let [old, new] = review.sides.map(escape);
+pub fn html(findings: &Findings) -> String {
+    let report = Report::of(findings, Length::Full);
+    let (verdict, header, body) = (report.verdict(), header(&report), body(&report));
+    // One rule for each heading, whatever the number of CRDs, keeps a large page quick.
+    let filter = |tier| format!("#only-{tier}:checked ~ main .part:not(.{tier}) {{ display: none; }}\n");
+    let filters: String = by_tier(&report.entries).map(|entries| filter(class(entries[0].tier))).collect();
+    let [old, new] = findings.sides.map(escape);
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -31,83 +33,108 @@ pub fn html(review: &Findings) -> String {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{verdict}: {old} → {new}</title>
 <style>
-{STYLE}{filter_style}</style>
+{STYLE}{filters}</style>
 </head>
 <body>
-{header}{body}</body>
+{header}{body}<p class="faint">{SCOPE}</p>
+</body>
 </html>
 "#
     )
 }
 
-fn header(report: &Report) -> String {
-    let (tone, verdict) = (report.diff.verdict().unwrap_or(Verdict::Safe), report.verdict());
-    let sentences = [report.tally()].into_iter().chain(report.gate.clone());
-    let sentences: String = sentences.map(|sentence| format!("<p>{}</p>\n", inline(&sentence))).collect();
-    let warnings =
-        report.warnings.iter().map(|warning| format!("<p class=\"risky warning\">{}</p>\n", inline(warning)));
-    format!(
-        "<header><h1 class=\"{tone}\">CRD verdict: {verdict}</h1>\n<p class=\"faint\">{SCOPE}</p>\n{sentences}{}</header>\n",
-        warnings.collect::<String>()
-    )
+/// It holds no text of users.
+fn class(tier: Tier) -> &'static str {
+    match tier {
+        Tier::Yours => "yours",
+        Tier::Others(consequence) => consequence.as_str(),
+        Tier::Unreleased => "unreleased",
+    }
 }
 
-fn body(report: &Report, filters: &Filters) -> String {
+fn header(report: &Report) -> String {
+    let overview = report.overview();
+    let paragraph = |class: &str, text: &str| format!("<p class=\"{class}\">{}</p>\n", inline(text));
+    let sentences: Vec<_> = [report.answer(), Some(report.tally()), report.gate()].into_iter().flatten().collect();
+    let mut html = format!("<h1 class=\"{}\">CRD verdict: {}</h1>\n", tone(report.diff), report.verdict());
+    html += &paragraph("", &sentences.join(" "));
+    html.extend(report.warnings().map(|warning| paragraph("risky warning", warning)));
+    for (title, items) in [("Your resources", &overview.objects), ("Do first", &overview.tasks)] {
+        html.extend((!items.is_empty()).then(|| format!("<h2>{title}</h2>\n{}", list("ul", items))));
+    }
+    let row = |(index, entry): (usize, &Entry)| {
+        let [kinds, brief, mark] = [&entry.kinds, &entry.brief, &entry.mark].map(|cell| inline(cell));
+        let link =
+            format!(r##"<a class="badge {}" href="#change-{index}">{}</a>"##, entry.change.verdict, entry.tier.title());
+        format!("<tr><td>{link}</td><th>{kinds}</th><td>{brief}</td><td class=\"faint\">{mark}</td></tr>\n")
+    };
+    let rows: String = overview.rows.iter().enumerate().map(row).collect();
+    html.extend((!rows.is_empty()).then(|| format!("<h2>The worst changes</h2>\n<table>{rows}</table>\n")));
+    html.extend(overview.remarks.iter().map(|remark| paragraph("faint", remark)));
+    format!("<header>\n<div>{html}</div>\n{}</header>\n", kinds::table(report))
+}
+
+fn body(report: &Report) -> String {
     let sections: String = report.sections.iter().map(section).collect();
     if report.entries.is_empty() {
         return sections;
     }
-    let groups: String = report.groups().iter().map(|it| group(it, filters)).collect();
-    let (form, tree) = (filters.form(), tree::tree(report.diff, filters));
-    format!(
-        "{form}<main>\n<div><h2>Changes</h2>\n{groups}{sections}</div>\n<nav><h2>Schema tree</h2>\n{tree}</nav>\n</main>\n"
-    )
+    let choice = |id: &str, state: &str, label: &str| {
+        format!(
+            "<input type=\"radio\" name=\"only\" id=\"only-{id}\"{state}><label for=\"only-{id}\">{label}</label>\n"
+        )
+    };
+    let (mut choices, mut changes, mut indexes) = (choice("all", " checked", "All"), String::new(), 0..);
+    for entries in by_tier(&report.entries) {
+        let (class, title) = (class(entries[0].tier), entries[0].tier.title());
+        choices += &choice(class, "", &format!("{title} ({})", entries.len()));
+        let articles: String = entries.iter().zip(&mut indexes).map(|(entry, index)| article(index, entry)).collect();
+        changes += &format!("<section class=\"part {class}\"><h2>{title}</h2>\n{articles}</section>\n");
+    }
+    let tree = tree::tree(report);
+    format!("{choices}<main>\n<div>{changes}{sections}</div>\n<nav><h2>Schema tree</h2>\n{tree}</nav>\n</main>\n")
 }
 
 fn section(section: &Section) -> String {
     format!("<section><h2>{}</h2>\n{}</section>\n", inline(&section.title), list("ul", &section.items))
 }
 
-fn group(group: &Group, filters: &Filters) -> String {
-    let (mut all_tags, mut articles) = (Tags::default(), String::new());
-    for &(index, entry) in &group.entries {
-        let tags = filters.tags(entry.change, &entry.change.places);
-        all_tags.add(&tags);
-        articles +=
-            &format!("<article id=\"change-{index}\" {}>{}</article>\n", tags.attribute(), article(group, entry));
-    }
-    let (Group { verdict, rule, .. }, rollback) = (group, group.rollback_text());
-    let notes: String = group.notes.iter().map(|note| format!("<p class=\"faint\">{}</p>\n", inline(note))).collect();
-    let heading = format!("<span class=\"badge\">{verdict}</span> {} <small>rollback: {rollback}</small>", rule.id());
-    format!("<section class=\"{verdict}\" {}><h3>{heading}</h3>\n{notes}{articles}</section>\n", all_tags.attribute())
-}
-
-fn article(group: &Group, entry: &Entry) -> String {
-    let change = entry.change;
-    let asides: Vec<_> = entry.asides().chain(entry.origin().map(|origin| code(&origin.to_string()))).collect();
-    let notes: String = group.own_notes(entry).map(|note| format!("<p>{}</p>\n", inline(note))).collect();
-    let witness = exhibits(change).into_iter().map(|it| format!("<p>{}</p>{}", inline(&it.caption), block(&it.yaml)));
-    let places = change.places.iter().filter(|_| change.places.len() > 1);
-    let places: String = places.map(|place| escape(&format!("{}  {}", address(place), origin(place))) + "\n").collect();
+fn article(index: usize, entry: &Entry) -> String {
+    let origins = entry.origins().into_iter().map(|origin| code(&origin));
+    let asides: Vec<_> = [entry.judgement()].into_iter().chain(entry.asides.clone()).chain(origins).collect();
+    let notes: String = entry.notes.iter().map(|note| format!("<p>{}</p>\n", inline(note))).collect();
+    let step = |step: &Step| format!("<li>{}{}</li>\n", inline(&step.text), lines(step.commands.iter().cloned()));
+    let steps: String = entry.steps.iter().map(step).collect();
+    let exhibits = entry.witnessed().into_iter().flat_map(|change| exhibits(change, Length::Full));
+    let mut witness: String = exhibits.map(|it| format!("<p>{}</p>{}", inline(&it.caption), block(&it.yaml))).collect();
+    witness.extend(
+        entry
+            .change
+            .rule
+            .ratcheting()
+            .filter(|_| entry.witnessed().is_some())
+            .map(|it| format!("<p>{}</p>", inline(it))),
+    );
+    let places = entry.fact.places().count();
+    let addresses = entry.fact.places().filter(|_| places > 1).map(|it| format!("{}  {}", address(it), origin(it)));
     [
-        format!(
-            "<p>{}</p>\n<p class=\"faint\">{}</p>\n{notes}",
-            inline(&entry.statement()),
-            inline(&asides.join(" · "))
-        ),
-        list("ol", &entry.steps),
+        format!("<article id=\"change-{index}\" class=\"{}\">", entry.change.verdict),
+        format!("<p>{}</p>\n<p class=\"faint\">{}</p>\n", inline(&entry.statement), inline(&asides.join(" · "))),
+        if entry.notes.len() > 5 { collapsed(&count(entry.notes.len(), "note"), &notes) } else { notes },
+        if steps.is_empty() { steps } else { format!("<ol>{steps}</ol>\n") },
         collapsed("Affected resources", &list("ul", &entry.affected)),
-        collapsed("Witness", &witness.collect::<String>()),
-        collapsed("Waiver for crdsmith.yaml", &block(&entry.waiver)),
-        collapsed(&count(change.places.len(), "place"), &preformatted(&places)),
+        collapsed("Witness", &witness),
+        collapsed("Waiver for crdsmith.yaml", &block(&entry.waivers.concat())),
+        collapsed(&count(places, "place"), &lines(addresses)),
+        "</article>\n".to_owned(),
     ]
     .concat()
 }
 
-fn block(inert_text: &str) -> String {
-    preformatted(&escape_block(inert_text))
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    block(&lines.map(|line| crate::inert::line(&line) + "\n").collect::<String>())
 }
 
-fn preformatted(html: &str) -> String {
-    if html.is_empty() { String::new() } else { format!("<pre>{html}</pre>") }
+fn block(inert_text: &str) -> String {
+    if inert_text.is_empty() { String::new() } else { format!("<pre>{}</pre>", escape_block(inert_text)) }
 }

@@ -10,10 +10,11 @@ const MOST_BYTES: usize = 60_000;
 /// What a report can leave out, in the order in which it says so.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Block {
+    Warning,
     Finding,
-    SafeChange,
     Line,
     Evidence,
+    SafeChange,
     Places,
 }
 
@@ -25,8 +26,11 @@ pub(super) struct Budget {
 
 impl Budget {
     /// `text` if the report stays within `percent` of its size with it, and otherwise nothing.
+    /// Parts come worst first, so once one is left out, so are the rest of its kind, and the safe changes after a finding.
     pub fn take(&mut self, part: Block, percent: usize, text: String) -> String {
-        if text.is_empty() || self.spent + text.len() <= MOST_BYTES * percent / 100 {
+        let is_cut = self.left_out.contains_key(&part)
+            || part == Block::SafeChange && self.left_out.contains_key(&Block::Finding);
+        if text.is_empty() || !is_cut && self.spent + text.len() <= MOST_BYTES * percent / 100 {
             self.spent += text.len();
             return text;
         }
@@ -34,11 +38,17 @@ impl Budget {
         String::new()
     }
 
+    /// Counts what is never left out.
+    pub fn spend(&mut self, text: &str) {
+        self.spent += text.len();
+    }
+
     pub fn notice(&self) -> String {
         let parts = self.left_out.iter().map(|(part, count)| match part {
-            Block::Finding => format!("{count} of the breaking or risky changes"),
+            Block::Warning => format!("{count} of the warnings"),
+            Block::Finding => format!("the {count} mildest of the breaking or risky changes"),
             Block::SafeChange => format!("{count} of the safe changes"),
-            Block::Line => format!("{count} of the warnings and lines on other objects"),
+            Block::Line => format!("{count} of the lines on other objects"),
             Block::Evidence => format!("the witness or waiver for {count} of the changes"),
             Block::Places => format!("the places for {count} of the changes"),
         });

@@ -3,7 +3,7 @@
 use crate::inert;
 
 /// A sentence whose backticks mark users' text.
-pub(super) fn inline(sentence: &str) -> String {
+pub(in crate::report) fn inline(sentence: &str) -> String {
     let mut markdown = String::new();
     for (index, part) in inert::line(sentence).split('`').enumerate() {
         if index % 2 == 1 {

@@ -1,58 +1,89 @@
 //! The report as a comment on a pull request.
 
 mod budget;
-mod markup;
+pub(super) mod markup;
 
 use budget::{Block, Budget};
 use crdsmith_diff::Verdict;
 use crdsmith_model::prose::{code, count, shorten};
 use markup::{collapsed, fenced, inline, nested};
 
-use super::content::{Entry, Group, Length, Report, Section, address};
+use super::content::{Length, Report, Section, by_tier};
+use super::entry::{Entry, Step};
+use super::fact::Tier;
 use super::findings::Findings;
-use super::headline::SCOPE;
+use super::naming::address;
+use super::overview::{SCOPE, tone};
 use super::witness::exhibits;
 use crate::inert;
 
-/// With more changes than this, the safe ones are collapsed.
+/// A longer list is collapsed.
 const MOST_OPEN: usize = 25;
-const MOST_OPEN_ITEMS: usize = 25;
 
-/// A group's heading and notes, and its entries by their index. What did not fit is absent.
-struct Listing {
-    frame: (String, String),
-    items: Vec<(usize, String)>,
-}
-
-pub fn markdown(review: &Findings) -> String {
-    let report = review.report(Length::Brief);
-    let groups = report.groups();
-    let (findings, safe) = groups.split_at(groups.partition_point(|group| group.verdict > Verdict::Safe));
+pub fn markdown(findings: &Findings) -> String {
+    let report = Report::of(findings, Length::Brief);
+    let (serious, mild) = report.entries.split_at(report.entries.partition_point(|entry| entry.tier < Tier::SAFE));
 
     // Parts claim room by importance, each up to a share that leaves some for those after it.
     let mut budget = Budget::default();
     let opening = opening(&report, &mut budget);
-    let findings: Vec<_> = findings.iter().map(|group| listing(group, Block::Finding, 70, &mut budget)).collect();
+    let mut items: Vec<_> = serious.iter().map(|entry| budget.take(Block::Finding, 80, item(entry))).collect();
     let sections: String = report.sections.iter().map(|it| section(it, &mut budget)).collect();
-    let findings: String = findings.iter().map(|listing| listing.assemble(&report, 90, &mut budget)).collect();
-    let safe: Vec<_> = safe.iter().map(|group| listing(group, Block::SafeChange, 100, &mut budget)).collect();
-    let safe: String = safe.iter().map(|listing| listing.assemble(&report, 100, &mut budget)).collect();
+    for (entry, item) in serious.iter().zip(&mut items).filter(|(_, item)| !item.is_empty()) {
+        *item += &budget.take(Block::Evidence, 95, evidence(entry));
+    }
+    items.extend(mild.iter().map(|entry| budget.take(Block::SafeChange, 100, row(entry, true))));
     let places: String = report.entries.iter().map(|entry| budget.take(Block::Places, 100, places(entry))).collect();
 
-    let safe_title = count(report.count_of(Verdict::Safe), "safe change");
-    let (open, closed) = if report.entries.len() > MOST_OPEN { ("", safe.as_str()) } else { (safe.as_str(), "") };
-    let (closed, places) = (collapsed(&safe_title, closed), collapsed("Every place", &places));
-    [&opening, &budget.notice(), &findings, open, &sections, &closed, &places].concat().trim_end().to_owned() + "\n"
+    let mut items = items.into_iter();
+    let tier = |entries: &[Entry]| {
+        let (first, body) = (&entries[0], items.by_ref().take(entries.len()).collect::<String>());
+        let is_open = match first.tier {
+            Tier::Yours => true,
+            Tier::SAFE | Tier::Unreleased => {
+                report.entries.len() <= MOST_OPEN && (serious.is_empty() || !report.is_replayed())
+            }
+            Tier::Others(_) => !report.is_replayed() || entries.iter().any(|entry| !entry.steps.is_empty()),
+        };
+        if is_open && !body.is_empty() {
+            format!("### {} {}\n\n{}\n\n", mark(first.change.verdict), first.tier.title(), body.trim_end())
+        } else {
+            collapsed(&format!("{}: {}", first.tier.title(), count(entries.len(), "change")), &body)
+        }
+    };
+    let details: String = by_tier(&report.entries).map(tier).collect();
+    [&opening, &budget.notice(), &details, &sections, &collapsed("Every place", &places), SCOPE, "\n"].concat()
 }
 
 fn opening(report: &Report, budget: &mut Budget) -> String {
-    let sentences = [SCOPE.to_owned(), report.tally()].into_iter().chain(report.gate.clone());
-    let sentences: Vec<_> = sentences.map(|sentence| inline(&shorten(&sentence, 400))).collect();
-    let warnings = report.warnings.iter().map(|warning| format!("> **Warning:** {}\n\n", inline(warning)));
-    let warnings: String = warnings.map(|warning| budget.take(Block::Line, 10, warning)).collect();
-    let verdict = report.diff.verdict().unwrap_or(Verdict::Safe);
-    let (mark, word) = (mark(verdict), report.verdict());
-    format!("## {mark} CRD verdict: {word}\n\n{}\n\n{warnings}", sentences.join(" "))
+    let sentences = [report.answer(), Some(report.tally()), report.gate()].into_iter().flatten();
+    let sentences = sentences.map(|sentence| brief(&sentence)).collect::<Vec<_>>().join(" ");
+    let mut text = format!("## {} CRD verdict: {}\n\n{sentences}\n\n", mark(tone(report.diff)), report.verdict());
+    let overview = report.overview();
+    for (title, items) in [("Your resources", &overview.objects), ("Do first", &overview.tasks)] {
+        if !items.is_empty() {
+            text +=
+                &format!("**{title}**\n{}\n", items.iter().map(|it| format!("- {}\n", brief(it))).collect::<String>());
+        }
+    }
+    for entries in by_tier(overview.rows) {
+        text += &format!(
+            "**{}**\n{}\n",
+            entries[0].tier.title(),
+            entries.iter().map(|it| row(it, false)).collect::<String>()
+        );
+    }
+    text.extend(overview.remarks.iter().map(|remark| format!("{}\n\n", brief(remark))));
+    budget.spend(&text);
+    text.extend(
+        report.warnings().map(|it| budget.take(Block::Warning, 40, format!("> **Warning:** {}\n\n", brief(it)))),
+    );
+    text
+}
+
+/// However long users' names are, the opening fits.
+fn brief(sentence: &str) -> String {
+    inline(&shorten(sentence, 500))
 }
 
 fn mark(verdict: Verdict) -> &'static str {
@@ -63,70 +94,72 @@ fn mark(verdict: Verdict) -> &'static str {
     }
 }
 
-fn listing(group: &Group, part: Block, percent: usize, budget: &mut Budget) -> Listing {
-    let (Group { verdict, rule, .. }, rollback) = (group, group.rollback_text());
-    let heading = format!("### {} {verdict}: `{}` (rollback: {rollback})\n\n", mark(*verdict), rule.id());
-    let notes: String = group.notes.iter().map(|note| format!("{}\n\n", inline(note))).collect();
-    let mut items = Vec::new();
-    for &(index, entry) in &group.entries {
-        // The first item that fits pays for the frame.
-        let frame = if items.is_empty() { format!("{heading}{notes}\n") } else { String::new() };
-        let paid = budget.take(part, percent, format!("{frame}{}", item(group, entry)));
-        items.extend(paid.get(frame.len()..).filter(|item| !item.is_empty()).map(|item| (index, item.to_owned())));
-    }
-    Listing { frame: (heading, notes), items }
+fn row(entry: &Entry, with_origins: bool) -> String {
+    let origins = entry.origins().into_iter().filter(|_| with_origins).map(|origin| code(&origin));
+    let asides = Some(entry.mark.clone()).filter(|mark| !mark.is_empty()).into_iter().chain(origins);
+    format!(
+        "- {}\n",
+        brief(&asides.fold(format!("{}: {}", entry.kinds, entry.brief), |row, it| format!("{row} · {it}")))
+    )
 }
 
-impl Listing {
-    fn assemble(&self, report: &Report, percent: usize, budget: &mut Budget) -> String {
-        let items = self.items.iter().map(|(index, item)| {
-            let evidence = report.entries.get(*index).map(evidence).unwrap_or_default();
-            format!("{item}{}", budget.take(Block::Evidence, percent, evidence))
-        });
-        let (items, (heading, notes)) = (items.collect::<String>(), &self.frame);
-        if items.is_empty() { items } else { format!("{heading}{}\n\n{notes}", items.trim_end()) }
-    }
+fn item(entry: &Entry) -> String {
+    let line =
+        [entry.sentence(), code(&entry.judgement())].into_iter().chain(entry.origins().into_iter().map(|it| code(&it)));
+    let line = format!("- {}\n", inline(&shorten(&line.collect::<Vec<_>>().join(" · "), 2000)));
+    let notes = entry.notes.iter().chain(&entry.affected).map(|note| format!("  - {}\n", brief(note)));
+    [line].into_iter().chain(notes).chain([steps(&entry.steps)]).collect()
 }
 
-fn item(group: &Group, entry: &Entry) -> String {
-    let origin = entry.origin().map(|origin| code(&origin.to_string()));
-    let line = [entry.sentence()].into_iter().chain(origin).collect::<Vec<_>>().join(" · ");
-    let notes = group.own_notes(entry).chain(&entry.affected).map(|note| format!("  - {}\n", inline(note)));
-    let steps = entry.brief_steps().into_iter().map(|(number, step)| {
-        format!("  {} {}\n", number.map_or("-".to_owned(), |number| format!("{number}.")), inline(step))
-    });
-    [format!("- {}\n", inline(&line))].into_iter().chain(notes).chain(steps).collect()
+/// A numbered list within a list item.
+pub(super) fn steps(steps: &[Step]) -> String {
+    let step = |(number, step): (usize, &Step)| {
+        let commands: String = step.commands.iter().map(|command| inert::line(command) + "\n").collect();
+        let block = if commands.is_empty() { commands } else { fenced("sh", &commands) };
+        format!(
+            "  {number}. {}\n{}",
+            inline(&step.text),
+            block.lines().map(|line| format!("     {line}\n")).collect::<String>()
+        )
+    };
+    (1..).zip(steps).map(step).collect()
 }
 
 fn evidence(entry: &Entry) -> String {
-    let exhibits = exhibits(entry.change);
-    let title = match (exhibits.is_empty(), entry.waiver.is_empty()) {
+    let exhibits = entry.witnessed().map(|change| exhibits(change, Length::Brief)).unwrap_or_default();
+    let title = match (exhibits.is_empty(), entry.waivers.is_empty()) {
         (true, true) => return String::new(),
         (true, false) => "Waiver",
         (false, true) => "Witness",
         (false, false) => "Witness and waiver",
     };
-    let exhibits = exhibits.iter().map(|it| format!("{}\n\n{}", inline(&it.caption), fenced("yaml", &it.yaml)));
-    let waiver = Some(&entry.waiver).filter(|waiver| !waiver.is_empty()).map(|waiver| {
-        format!("To accept it, add this to `waivers` in `crdsmith.yaml` with a reason:\n\n{}", fenced("yaml", waiver))
+    let block = |yaml: &str| if yaml.is_empty() { String::new() } else { fenced("yaml", yaml) };
+    let exhibits = exhibits.iter().map(|it| format!("{}\n\n{}", inline(&it.caption), block(&it.yaml)));
+    let waivers = (!entry.waivers.is_empty()).then(|| {
+        let mut yaml: String = entry.waivers.iter().take(MOST_OPEN).cloned().collect();
+        yaml.extend(entry.waivers.len().checked_sub(MOST_OPEN + 1).map(|rest| format!("# and {} more\n", rest + 1)));
+        format!("To accept it, add this to `waivers` in `crdsmith.yaml` with a reason:\n\n{}", block(&yaml))
     });
-    format!("\n{}", nested(&collapsed(title, &exhibits.chain(waiver).collect::<Vec<_>>().join("\n"))))
+    let ratcheting = entry.change.rule.ratcheting().map(|text| inline(text) + "\n");
+    format!(
+        "\n{}",
+        nested(&collapsed(title, &exhibits.chain(ratcheting).chain(waivers).collect::<Vec<_>>().join("\n")))
+    )
 }
 
 fn section(section: &Section, budget: &mut Budget) -> String {
-    let items = section.items.iter().map(|item| budget.take(Block::Line, 80, format!("- {}\n", inline(item))));
+    let items = section.items.iter().map(|item| budget.take(Block::Line, 88, format!("- {}\n", inline(item))));
     let items: Vec<_> = items.filter(|item| !item.is_empty()).collect();
-    let (open, closed) = items.split_at(items.len().min(MOST_OPEN_ITEMS));
+    let (open, closed) = items.split_at(items.len().min(MOST_OPEN));
     let closed = collapsed(&format!("{} more", closed.len()), &closed.concat());
     format!("### {}\n\n{}\n{closed}", inline(&section.title), open.concat())
 }
 
 /// Nothing for a change at one place, whose own line says where it is.
 fn places(entry: &Entry) -> String {
-    let places = &entry.change.places;
-    if places.len() < 2 {
+    if entry.fact.places().nth(1).is_none() {
         return String::new();
     }
-    let addresses: String = places.iter().map(|place| inert::line(&address(place)) + "\n").collect();
+    let addresses: String = entry.fact.places().map(|place| inert::line(&address(place)) + "\n").collect();
     format!("{}\n\n{}\n", inline(&entry.sentence()), fenced("text", &addresses))
 }

@@ -16,6 +16,8 @@ pub fn page(context: &Context) -> Result<String> {
     let browser = Browser::start(context)?;
     browser.open(&report(context, &fixture("new.yaml"))?)?;
     ensure!(browser.visible("h1")? == ["CRD verdict: breaking"], "the page does not open with its verdict");
+    let kinds = browser.visible("#kinds a")?;
+    ensure!(kinds == ["Gadget", "Widget"], "the overview has the kinds {kinds:?}");
     filters(&browser).context("the filters")?;
     tree(&browser).context("the schema tree")?;
     folds(&browser).context("the collapsed parts")?;
@@ -42,13 +44,10 @@ fn report(context: &Context, new: &Path) -> Result<PathBuf> {
 fn filters(browser: &Browser) -> Result<()> {
     // What is clicked, and then how many changes and how many links of the tree are visible.
     let steps = [
-        ("input[value=risky]", 1, 1),
-        ("input[value=breaking]", 3, 4),
-        ("option[value=crd-0]", 1, 1),
-        ("option[value=field-added]", 0, 0),
-        ("button[type=reset]", 5, 6),
-        ("option[value=field-removed]", 1, 2),
-        ("button[type=reset]", 5, 6),
+        ("#only-changes-behaviour", 1, 1),
+        ("#only-loses-data", 1, 2),
+        ("#only-refuses-writes", 2, 2),
+        ("#only-all", 5, 6),
     ];
     for (control, changes, links) in steps {
         browser.click(control)?;

@@ -1,0 +1,246 @@
+//! The first screen of a report: the verdict, what to do first, and the worst changes.
+
+use std::collections::BTreeSet;
+
+use crdsmith_diff::{Consequence, Diff, Edit, Rule, Verdict};
+use crdsmith_model::prose::{code, count};
+
+use super::content::Report;
+use super::entry::Entry;
+use super::fact::{Standing, Tier};
+use super::yours::{self, MOST_RESOURCES};
+use crate::gate::Threshold;
+use crate::other_kinds::Topic;
+
+pub(super) const SCOPE: &str = "The verdict is about the CRDs only, not the controller's behaviour.";
+
+/// The changes and resources on the first screen.
+const MOST_ROWS: usize = 10;
+const MOST_TASKS: usize = 5;
+
+pub(super) struct Overview<'r> {
+    pub tasks: Vec<String>,
+    /// The user's resources that need a look.
+    pub objects: Vec<String>,
+    /// Worst first.
+    pub rows: &'r [Entry<'r>],
+    /// All the rest, counted, and what a rollback would do.
+    pub remarks: Vec<String>,
+}
+
+impl Report<'_> {
+    pub fn verdict(&self) -> &'static str {
+        let is_accepted = self
+            .findings
+            .is_some_and(|it| it.decision.failing() == 0 && it.decision.config.fail_on != Threshold::Never);
+        let mut breaks = self.diff.changes.iter().filter(|change| change.verdict == Verdict::Breaking);
+        match self.diff.verdict() {
+            Some(Verdict::Breaking) if is_accepted => "breaking, but accepted",
+            Some(Verdict::Breaking) if breaks.all(|it| it.consequence() == Consequence::RefusesEdgeValues) => {
+                "breaking, but only for edge values"
+            }
+            Some(verdict) => verdict.as_str(),
+            None if self.diff.reworded > 0 => "safe",
+            None => "no change",
+        }
+    }
+
+    /// Whether it breaks the reader, where a replay can say.
+    pub fn answer(&self) -> Option<String> {
+        self.findings?.replay.map(yours::answer)
+    }
+
+    /// What was compared, how much differs, and how much of that is undecided.
+    pub fn tally(&self) -> String {
+        let diff = self.diff;
+        let sides =
+            self.findings.map(|it| format!("{} → {}: ", code(it.sides[0]), code(it.sides[1]))).unwrap_or_default();
+        let changed = self.entries.iter().flat_map(|entry| entry.fact.crds()).collect::<BTreeSet<_>>().len();
+        let crds = match &diff.crds[..] {
+            [only] => code(only),
+            all if changed == 0 || changed == all.len() => count(all.len(), "CRD"),
+            all => format!("{changed} of {} CRDs", all.len()),
+        };
+        let changes = match (self.entries.len(), diff.reworded) {
+            (0, 0) => "no change".to_owned(),
+            (0, reworded) => format!("only {}", count(reworded, "wording change")),
+            (changes, _) => count(changes, "change"),
+        };
+        let undecided = self.count(|entry| entry.change.undecided.is_some());
+        let undecided = if undecided > 0 { format!(", {undecided} undecided") } else { String::new() };
+        let bound = if diff.hit_bound() { " (the search hit its bound)" } else { "" };
+        format!("{sides}{changes} in {crds}{undecided}{bound}.")
+    }
+
+    /// Whether the gate passed, where that is worth a sentence.
+    pub fn gate(&self) -> Option<String> {
+        let config = self.findings?.decision.config;
+        let file = config.file.as_ref().map(|file| format!(", with {}", code(file))).unwrap_or_default();
+        let settings = format!("fail-on: {}{file}", config.fail_on.as_str());
+        match self.count(|entry| entry.fact.first().standing() == Standing::Fails) {
+            0 if config.fail_on == Threshold::Breaking && self.diff.verdict() < Some(Verdict::Risky) => None,
+            0 => Some(format!("The gate passes ({settings}).")),
+            failing => Some(format!("The gate fails on {} ({settings}).", count(failing, "change"))),
+        }
+    }
+
+    pub fn overview(&self) -> Overview<'_> {
+        let replay = self.findings.and_then(|findings| findings.replay);
+        let (mut objects, all) = replay.map(|replay| yours::objects(&self.entries, replay)).unwrap_or_default();
+        objects.truncate(MOST_RESOURCES);
+        objects.extend((all > objects.len()).then(|| format!("and {} more", all - objects.len())));
+
+        let serious = self.count(|entry| entry.tier.is_serious());
+        let shown = if serious > 0 { serious } else { self.count(|entry| entry.tier < Tier::SAFE) };
+        let (rows, rest) = self.entries.split_at(shown.min(MOST_ROWS - objects.len()));
+        let remarks = [
+            self.rest(rest).filter(|_| !rows.is_empty()),
+            replay.and_then(|replay| yours::unseen(&self.entries, replay, &self.kinds)),
+            self.other_objects(),
+            self.rollback(),
+        ];
+        Overview { tasks: self.tasks(), objects, rows, remarks: remarks.into_iter().flatten().collect() }
+    }
+
+    /// The warnings that are not among the tasks.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.findings.into_iter().flat_map(|it| it.warnings.iter().filter(|warning| !it.obstacles.contains(warning)))
+    }
+
+    fn count(&self, is_counted: impl Fn(&Entry) -> bool) -> usize {
+        self.entries.iter().filter(|entry| is_counted(entry)).count()
+    }
+
+    fn tasks(&self) -> Vec<String> {
+        let mut tasks = self.findings.map(|findings| findings.obstacles.to_vec()).unwrap_or_default();
+        let mut open: Vec<_> = self.entries.iter().filter(|entry| entry.tier < Tier::SAFE).collect();
+        open.sort_by_key(|entry| entry.change.consequence());
+        tasks.extend(open.iter().filter_map(|entry| self.task(entry)));
+        if tasks.len() > MOST_TASKS {
+            let rest = tasks.drain(MOST_TASKS - 1..).count();
+            tasks.push(format!("And {rest} more, which `--format json` lists as warnings and steps."));
+        }
+        let is_in_resources = |entry: &&Entry| {
+            matches!(
+                entry.change.consequence(),
+                Consequence::LosesData | Consequence::RefusesWrites | Consequence::RefusesEdgeValues
+            ) && !entry.change.pattern.is_empty()
+        };
+        if self.findings.is_some_and(|findings| findings.replay.is_none()) && open.iter().any(is_in_resources) {
+            tasks.push(
+                "See which of your objects this hits: add `--resources cluster:`, or a folder of manifests.".to_owned(),
+            );
+        }
+        tasks
+    }
+
+    fn task(&self, entry: &Entry) -> Option<String> {
+        let crds = entry.fact.crds();
+        let kinds = if crds.len() > 3 { count(crds.len(), "kind") } else { self.kinds.listed(&crds, 3) };
+        Some(match (entry.change.rule, &entry.change.edit, &entry.steps[..]) {
+            (Rule::CrdRemoved, ..) => format!(
+                "Save or move the objects of {kinds}. Tools that prune delete them with the CRD; Helm keeps only a CRD \
+                 from `crds/` or with `helm.sh/resource-policy: keep`."
+            ),
+            (_, Edit::Named(version), [_, ..]) => format!("Migrate {kinds} off {}, by the steps below.", code(version)),
+            (.., [_, ..]) => format!("Take the steps below for {kinds}."),
+            _ if entry.change.consequence() == Consequence::BlocksUpgrade
+                && entry.change.verdict == Verdict::Breaking =>
+            {
+                format!("Do not apply the CRD of {kinds} as it is: the server refuses it.")
+            }
+            _ => return None,
+        })
+    }
+
+    fn rest(&self, rest: &[Entry]) -> Option<String> {
+        let part = |same: &[Entry]| {
+            let number = same.len();
+            let [one, many] = match same[0].tier {
+                Tier::Yours => ["that affects your resources", "that affect your resources"],
+                Tier::Others(Consequence::BlocksUpgrade) => ["that can block the upgrade"; 2],
+                Tier::Others(Consequence::LosesData) => ["that loses data", "that lose data"],
+                Tier::Others(Consequence::RefusesWrites) => ["that refuses writes", "that refuse writes"],
+                Tier::Others(Consequence::Undecided) => ["undecided"; 2],
+                Tier::Others(Consequence::ChangesBehaviour) => ["change of behaviour", "changes of behaviour"],
+                Tier::Others(Consequence::RefusesEdgeValues) => ["limit on edge values", "limits on edge values"],
+                Tier::Others(Consequence::None) => ["safe change", "safe changes"],
+                Tier::Unreleased => ["unreleased"; 2],
+            };
+            format!("{number} {}", if number == 1 { one } else { many })
+        };
+        let added =
+            self.diff.changes.iter().filter(|change| change.rule == Rule::CrdAdded).flat_map(|it| &it.places).count();
+        let parts =
+            rest.chunk_by(|a, b| a.tier == b.tier).map(part).chain((added > 0).then(|| count(added, "new CRD")));
+        (!rest.is_empty()).then(|| format!("Also: {}", parts.collect::<Vec<_>>().join(" · ")))
+    }
+
+    fn other_objects(&self) -> Option<String> {
+        let changes = self.findings?.objects;
+        let objects = |topics: &[Topic]| {
+            let of_topics = changes.iter().filter(|change| topics.contains(&change.topic));
+            of_topics.flat_map(|change| &change.objects).collect::<BTreeSet<_>>().len()
+        };
+        let parts = [
+            (objects(&[Topic::Removed]), "removed"),
+            (objects(&[Topic::Added]), "added"),
+            (objects(&[Topic::Images]), "with a new image"),
+            (objects(&[Topic::Permissions]), "with other permissions"),
+            (objects(&[Topic::Arguments, Topic::Environment, Topic::Other]), "otherwise changed"),
+        ];
+        let parts: Vec<_> =
+            parts.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")).collect();
+        (!parts.is_empty()).then(|| format!("Other objects: {}", parts.join(" · ")))
+    }
+
+    /// Nothing, unless a rollback would lose or refuse something.
+    fn rollback(&self) -> Option<String> {
+        let of = |is_meant: &dyn Fn(Rule) -> bool| -> Vec<_> {
+            let breaks =
+                |entry: &Entry| entry.fact.changes().any(|it| it.rollback == Verdict::Breaking && !it.across_versions);
+            self.entries.iter().filter(|entry| is_meant(entry.change.rule) && breaks(entry)).collect()
+        };
+        let crds = |entries: Vec<&Entry>| -> Option<String> {
+            let crds: BTreeSet<_> = entries.iter().flat_map(|entry| entry.fact.crds()).collect();
+            (!crds.is_empty())
+                .then(|| if crds.len() > 2 { count(crds.len(), "kind") } else { self.kinds.listed(&crds, 2) })
+        };
+        let blocks = |rule| {
+            matches!(rule, Rule::StorageChanged | Rule::StorageVersionRemoved | Rule::ScopeChanged | Rule::KindChanged)
+        };
+        let drops = |rule| {
+            use Rule::{DefaultedFieldAdded, FieldAdded, FieldMoved, FieldRenamed, RequiredFieldAdded};
+            matches!(rule, FieldAdded | DefaultedFieldAdded | RequiredFieldAdded | FieldRenamed | FieldMoved)
+        };
+        let unserves = |rule| matches!(rule, Rule::VersionAdded | Rule::VersionServed);
+        let dropped = of(&drops).len();
+        let others = of(&|rule| !blocks(rule) && !drops(rule) && !unserves(rule) && rule != Rule::CrdAdded).len();
+        let effects = [
+            crds(of(&blocks)).map(|kinds| format!("be refused for {kinds}")),
+            crds(of(&|rule| rule == Rule::CrdAdded)).map(|kinds| format!("delete the objects of {kinds}")),
+            crds(of(&unserves)).map(|kinds| format!("take a version from {kinds}")),
+            (dropped > 0).then(|| format!("drop {}", count(dropped, "new field"))),
+            (others > 0).then(|| {
+                format!(
+                    "refuse what {} newly {}",
+                    count(others, "change"),
+                    if others == 1 { "allows" } else { "allow" }
+                )
+            }),
+        ];
+        let touched =
+            match self.findings.and_then(|findings| findings.replay).map(|it| (it.lost_on_rollback.count, it.replayed))
+            {
+                None | Some((0, 0)) => String::new(),
+                Some((0, _)) => " Your resources use nothing that it would drop or refuse.".to_owned(),
+                Some((some, _)) => format!(" That touches {some} of your resources."),
+            };
+        let effects = effects.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        (!effects.is_empty()).then(|| format!("A rollback would {effects}.{touched}"))
+    }
+}
+
+pub(super) fn tone(diff: &Diff) -> Verdict {
+    diff.verdict().unwrap_or(Verdict::Safe)
+}
