@@ -8,12 +8,14 @@ inputs:
   new:
     description: The release that replaces it, such as config/crd.
     required: true
+  released:
+    description: The last release, such as git:v*:config/crd. A change then fails only if it breaks that too.
   fail-on:
     description: breaking, risky, any or never. By default, what the settings say.
   config:
     description: The gate's settings. By default, the nearest crdsmith.yaml.
   resources:
-    description: Real resources to run through both releases.
+    description: Real resources to run through both releases, one source a line. By default, those of a gitops source.
   namespace:
     description: The namespace of objects that name none.
   comment:
@@ -51,6 +53,7 @@ runs:
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW: ${{ inputs.new }}
+        INPUT_RELEASED: ${{ inputs.released }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_RESOURCES: ${{ inputs.resources }}

@@ -3,12 +3,15 @@
 set -euo pipefail
 
 arguments=(
+  ${INPUT_RELEASED:+"--released=$INPUT_RELEASED"}
   ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"}
   ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"}
-  ${INPUT_RESOURCES:+"--resources=$INPUT_RESOURCES"}
   ${INPUT_NAMESPACE:+"--namespace=$INPUT_NAMESPACE"}
-  -- "$INPUT_OLD" "$INPUT_NEW"
 )
+while read -r source; do
+  arguments+=(${source:+"--resources=$source"})
+done <<< "${INPUT_RESOURCES:-}"
+arguments+=(-- "$INPUT_OLD" "$INPUT_NEW")
 
 # Each job and NEW has a comment of its own, so that several diffs can report on one pull request.
 key=$(printf '%s\n' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$INPUT_NEW" | cksum | cut -d ' ' -f 1)
@@ -28,7 +31,7 @@ update_comment() {
 
 status=0
 crdsmith diff --format markdown "${arguments[@]}" > "$report" || status=$?
-if ((status > 1)); then
+if [[ ! -s $report ]]; then
   # An earlier verdict must not stand for a revision that was never compared.
   echo "## crdsmith could not compare the CRDs; the job's log says why" > "$report"
 fi

@@ -61,6 +61,15 @@ impl Node {
         self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
+    /// The value below several maps.
+    pub fn at(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    pub fn text(&self, keys: &[&str]) -> Option<&str> {
+        self.at(keys)?.as_str()
+    }
+
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Data::Map(entries) = &mut self.data else { return None };
         entries.iter_mut().find(|(name, _)| name == key).map(|(_, node)| node)

@@ -1,11 +1,12 @@
 //! The whole job of `crdsmith diff` as one call.
 
 use std::mem;
+use std::path::Path;
 
 use crdsmith_diff::Diff;
 use crdsmith_model::{Diagnostic, Result};
 
-use crate::gate::{Config, Decision, Threshold};
+use crate::gate::{Config, Decision, Released, Threshold};
 use crate::other_kinds::{self, ObjectChange, Pair};
 use crate::replay::{self, Replay};
 use crate::report::{self, Findings, Length, Paint};
@@ -17,6 +18,8 @@ use crate::warnings;
 pub struct Review {
     pub old: Source,
     pub new: Source,
+    /// The last release, if only what breaks that too is to fail.
+    pub released: Option<Source>,
     pub config: Config,
     /// Real resources to run through both sides.
     pub resources: Vec<Source>,
@@ -35,6 +38,8 @@ pub struct Reviewed {
     pub absent_baseline: Option<String>,
     /// The one of `warnings` that says that the replay proves nothing.
     pub replay_warning: Option<String>,
+    /// How many things changed and could not be compared, unless the gate is off. The warnings name them.
+    pub unreviewed: usize,
     /// Those of `warnings` that keep the upgrade from being applied as usual.
     obstacles: Vec<String>,
     sides: [Side; 2],
@@ -90,9 +95,13 @@ impl Format {
 impl Review {
     /// `notes` gets what reading repaired or skipped, and `progress` the number of resources read so far.
     pub fn run(self, notes: &mut Vec<Diagnostic>, progress: &mut dyn FnMut(usize)) -> Result<Reviewed> {
-        let Self { old, new, mut config, resources, namespace, keeps_documents } = self;
-        source::refuse_second_stdin([&old, &new].into_iter().chain(&resources))?;
-        let [mut old, mut new] = Side::read_both(&old, &new, keeps_documents)?;
+        let Self { old, new, released, mut config, mut resources, namespace, keeps_documents } = self;
+        source::refuse_second_stdin([&old, &new].into_iter().chain(&released).chain(&resources))?;
+        let has_own_resources = resources.is_empty() && matches!((&old, &new), (Source::Gitops(_), Source::Gitops(_)));
+        let new_source = new;
+        let [mut old, mut new] = Side::read_both(&old, &new_source, keeps_documents)?;
+        let released =
+            released.map(|source| Side::read_released(&source, &new_source, &mut new)).transpose()?.flatten();
         notes.extend(old.manifests.notes.drain(..).chain(new.manifests.notes.drain(..)));
         if old.is_absent {
             // Adding the first CRDs is no change to an API.
@@ -101,15 +110,20 @@ impl Review {
 
         let (old_crds, new_crds) = (&old.manifests.crds, &new.manifests.crds);
         let mut diff = crdsmith_diff::diff(old_crds, new_crds);
+        config.released = released.map(|side| Released::new(&diff, &side.manifests.crds, old_crds, new_crds));
+        resources.extend((has_own_resources && !diff.changes.is_empty()).then_some(new_source));
         let replay =
             (!resources.is_empty()).then(|| replay::run(&diff, old_crds, new_crds, &resources, notes, progress));
         let replay = replay.transpose()?;
         replay.iter().for_each(|replay| replay::drop_needless_steps(&mut diff, replay, &resources));
 
         let mut obstacles = warnings::charts(&diff, &old, &new);
-        let mut warnings = Vec::new();
+        let mut warnings = mem::take(&mut new.warnings);
         warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());
         let replay_warning = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources));
+        // A repository need not use the CRDs of every chart that it installs.
+        let replay_warning =
+            replay_warning.filter(|_| !has_own_resources || replay.as_ref().is_some_and(|it| it.replayed > 0));
         warnings.extend(replay_warning.clone());
 
         let pair = |[old, new]: [_; 2]| other_kinds::pair(old, new, namespace.as_deref());
@@ -124,6 +138,7 @@ impl Review {
             warnings,
             absent_baseline,
             replay_warning,
+            unreviewed: if config.fail_on == Threshold::Never { 0 } else { new.unreviewed },
             obstacles,
             sides: [old, new],
             config,
@@ -137,6 +152,27 @@ impl Review {
 impl Reviewed {
     pub fn decision(&self) -> Decision<'_> {
         self.config.decide(&self.diff, &self.sides[0].manifests.crds, self.replay.as_ref())
+    }
+
+    /// Edits the settings in `file`: with a `reason`, to accept what fails; and to prune the waivers that match nothing.
+    /// Returns how many waivers it added and removed.
+    pub fn edit_waivers(&mut self, file: &Path, reason: Option<&str>, prunes: bool) -> Result<[usize; 2]> {
+        let decision = self.decision();
+        let crds = self.sides.iter().flat_map(|side| &side.manifests.crds);
+        let added = reason.map(|reason| decision.accepting(&self.diff, crds, reason)).unwrap_or_default();
+        let waivers = &self.config.waivers;
+        let is_stale =
+            |position: &usize| decision.unused.iter().any(|unused| std::ptr::eq(*unused, &waivers[*position]));
+        // What could not be compared may still need its waivers.
+        let prunes = prunes && self.sides[1].unreviewed == 0;
+        let removed: Vec<_> = (0..waivers.len()).filter(|position| prunes && is_stale(position)).collect();
+        let (counts, outdated) = ([added.len(), removed.len()], Vec::from_iter(decision.warnings()));
+        if counts != [0, 0] {
+            self.config.rewrite(file, &removed, added)?;
+            self.warnings.retain(|warning| !outdated.contains(warning));
+            self.warnings.extend(Vec::from_iter(self.decision().warnings()));
+        }
+        Ok(counts)
     }
 
     /// `length` and `paint` apply to text.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crdsmith_model::prose::{code, count};
-use crdsmith_model::{Definition, Diagnostic, Document, Result, parallel};
+use crdsmith_model::{Definition, Diagnostic, Document, Level, Result, parallel};
 
-use crate::source::{Manifests, Source};
+use crate::source::{Manifests, Source, Upgrade};
 
 /// OLD or NEW.
 #[derive(Default)]
@@ -16,18 +16,23 @@ pub struct Side {
     pub documents: Option<Vec<Document>>,
     /// Whether it is a git baseline from before the CRDs existed.
     pub is_absent: bool,
+    /// What the report must say about the reading.
+    pub warnings: Vec<String>,
+    /// How many things changed and could not be compared.
+    pub unreviewed: usize,
 }
 
 impl Side {
     pub fn read_both(old: &Source, new: &Source, keeps_documents: bool) -> Result<[Self; 2]> {
-        let read = |(source, is_baseline): (&Source, bool)| match Self::read(source, keeps_documents) {
-            Err(_) if is_baseline && source.is_absent_from_git().unwrap_or(false) => {
-                Ok(Self { label: source.to_string(), is_absent: true, ..Self::default() })
-            }
-            side => side,
+        if let (Source::Gitops(old_place), Source::Gitops(new_place)) = (old, new) {
+            return Self::read_upgrade([old, new], [old_place, new_place], keeps_documents);
+        }
+        let read = |(source, is_baseline)| {
+            if is_baseline { Self::read_baseline(source, keeps_documents) } else { Self::read(source, keeps_documents) }
         };
         let mut sides = parallel::try_map([(old, true), (new, false)], read)?.into_iter();
         let [mut old_side, mut new_side] = [(); 2].map(|()| sides.next().unwrap_or_default());
+        old_side.add_moved(old, new, &new_side)?;
         match (old, new) {
             (Source::Cluster { .. }, Source::Cluster { .. }) => {}
             (Source::Cluster { .. }, _) => old_side.narrow_to(&mut new_side, old),
@@ -35,6 +40,76 @@ impl Side {
             _ => {}
         }
         Ok([old_side, new_side])
+    }
+
+    /// The last release. `None`, with a warning, where a pattern matches no tag.
+    pub fn read_released(source: &Source, new: &Source, new_side: &mut Self) -> Result<Option<Self>> {
+        let notes = &mut new_side.manifests.notes;
+        match source.newest_tag().transpose()? {
+            Some(Some(tag)) => {
+                notes.push(Diagnostic::note(source.origin(), format!("the last release is {}", code(&tag))))
+            }
+            Some(None) => {
+                let text = "matches no release tag, so every change counts as released. If it should, fetch the tags.";
+                new_side.warnings.push(format!("{} {text}", code(&source.to_string())));
+                return Ok(None);
+            }
+            None => {}
+        }
+        let mut side = Self::read_baseline(source, false)?;
+        side.add_moved(source, new, new_side)?;
+        new_side.warnings.extend(
+            side.is_absent.then(|| {
+                format!("{} does not exist at that commit, so nothing counts as released.", code(&side.label))
+            }),
+        );
+        new_side.manifests.notes.append(&mut side.manifests.notes);
+        Ok(Some(side))
+    }
+
+    /// A repository need not have any CRD, or any that changed.
+    fn read_upgrade(sources: [&Source; 2], [old, new]: [&Source; 2], keeps_documents: bool) -> Result<[Self; 2]> {
+        let is_absent = old.is_absent_from_git();
+        if is_absent {
+            sources[0].find_moved(true, new, Vec::new(), &mut Vec::new()).map_err(|error| error.at(&old.origin()))?;
+        }
+        let Upgrade { documents, notes, unreviewed } = Upgrade::read((!is_absent).then_some(old), new)?;
+        let (warnings, notes): (Vec<_>, _) = notes.into_iter().partition(|note| note.level == Level::Warning);
+        let side = |source: &Source, documents: Vec<Document>, notes| {
+            let kept = keeps_documents.then(|| documents.clone());
+            let manifests = Manifests::from_documents(documents, notes);
+            manifests.map(|manifests| Self { label: source.to_string(), manifests, documents: kept, ..Self::default() })
+        };
+        let warnings = warnings.iter().map(|warning| format!("{warning}.")).collect();
+        let [old, new] = documents;
+        Ok([
+            Self { is_absent, ..side(sources[0], old, Vec::new())? },
+            Self { warnings, unreviewed, ..side(sources[1], new, notes)? },
+        ])
+    }
+
+    fn read_baseline(source: &Source, keeps_documents: bool) -> Result<Self> {
+        match Self::read(source, keeps_documents) {
+            Err(_) if source.is_absent_from_git() => {
+                let documents = keeps_documents.then(Vec::new);
+                Ok(Self { label: source.to_string(), is_absent: true, documents, ..Self::default() })
+            }
+            side => side,
+        }
+    }
+
+    /// Adds the CRDs of `new` that this baseline's commit has in another folder.
+    fn add_moved(&mut self, source: &Source, new: &Source, new_side: &Self) -> Result<()> {
+        let known: BTreeSet<_> = self.manifests.crds.iter().map(Definition::name).collect();
+        let missing = new_side.manifests.crds.iter().filter(|crd| !known.contains(crd.name())).collect();
+        let moved = source.find_moved(self.is_absent, new, missing, &mut self.manifests.notes);
+        let moved = moved.map_err(|error| error.at(&source.origin()))?;
+        self.is_absent &= moved.is_empty();
+        self.documents.iter_mut().for_each(|documents| documents.extend(moved.iter().cloned()));
+        let Manifests { crds, others, .. } = Manifests::from_documents(moved, Vec::new())?;
+        self.manifests.crds.extend(crds);
+        self.manifests.others.extend(others);
+        Ok(())
     }
 
     fn read(source: &Source, keeps_documents: bool) -> Result<Self> {
@@ -47,7 +122,7 @@ impl Side {
             }
             (_, None) => source.manifests()?.require_crds(&source.origin())?,
         };
-        Ok(Self { label: source.to_string(), manifests, documents, is_absent: false })
+        Ok(Self { label: source.to_string(), manifests, documents, ..Self::default() })
     }
 
     /// A cluster holds other projects' CRDs too, and only CRDs are read from it.

@@ -37,6 +37,7 @@ pub struct Source(source::Source);
 #[must_use]
 pub struct Review {
     sides: [Source; 2],
+    released: Option<Source>,
     resources: Vec<Source>,
     settings: String,
     namespace: Option<String>,
@@ -77,7 +78,13 @@ impl FromStr for Source {
 impl Review {
     /// The release that is in use, and the one that replaces it.
     pub fn new(old: Source, new: Source) -> Self {
-        Self { sides: [old, new], resources: Vec::new(), settings: String::new(), namespace: None }
+        Self { sides: [old, new], released: None, resources: Vec::new(), settings: String::new(), namespace: None }
+    }
+
+    /// The last release. A change then fails only if it breaks that too.
+    pub fn released(mut self, release: Source) -> Self {
+        self.released = Some(release);
+        self
     }
 
     /// Adds real resources to run through both releases.
@@ -104,14 +111,22 @@ impl Review {
     ///
     /// If a source or the settings cannot be read. A breaking change is a result, not an error.
     pub fn run(self) -> Result<Report, Error> {
-        let Self { sides: [old, new], resources, settings, namespace } = self;
+        let Self { sides: [old, new], released, resources, settings, namespace } = self;
+        let released = released.map(|source| source.0);
         let config = match settings.as_str() {
             "" => Config::default(),
             text => Config::parse(text, "crdsmith.yaml".to_owned()).map_err(Error)?,
         };
         let resources = resources.into_iter().map(|source| source.0).collect();
-        let review =
-            crdsmith_review::Review { old: old.0, new: new.0, config, resources, namespace, keeps_documents: true };
+        let review = crdsmith_review::Review {
+            old: old.0,
+            new: new.0,
+            released,
+            config,
+            resources,
+            namespace,
+            keeps_documents: true,
+        };
         let mut notes = Vec::new();
         let reviewed = review.run(&mut notes, &mut |_| {}).map_err(Error)?;
         let notes = notes.iter().map(ToString::to_string).collect();
@@ -122,7 +137,7 @@ impl Review {
 impl Report {
     /// Whether the gate passes, as when the command exits with 0.
     pub fn passed(&self) -> bool {
-        self.failing().next().is_none()
+        self.failing().next().is_none() && self.reviewed.unreviewed == 0
     }
 
     /// The changes that fail the gate, worst first.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crdsmith_diff::Verdict;
-use crdsmith_model::Result;
 use crdsmith_model::prose::count;
+use crdsmith_model::{Error, Result};
 use crdsmith_review::gate::{Config, Threshold};
 use crdsmith_review::report::{Length, Tone};
 use crdsmith_review::source::Source;
@@ -17,11 +17,13 @@ use crdsmith_review::{Format, Review};
 use super::{Console, Outcome};
 
 const HELP: &str = "\
-A source is a file, a folder, a pipe, `-`, git:REF:PATH, git:REF...:PATH (the merge base with REF)
-or cluster:[CONTEXT].
+A source is a file, a folder, a pipe, `-`, git:REF:PATH, git:REF...:PATH (the merge base with REF),
+'git:v*:PATH' (the newest release tag), cluster:[CONTEXT], kustomize:PATH, gitops:PATH or
+helm:CHART[@VERSION][,values=FILE][,set=KEY=VALUE][,repo=URL]. A PATH may be git:REF:PATH.
 
 Examples:
-  crdsmith diff git:origin/main...:config/crd config/crd
+  crdsmith diff git:origin/main...:config/crd config/crd --released 'git:v*:config/crd'
+  crdsmith diff gitops:git:origin/main...:clusters gitops:clusters
   crdsmith diff v2.12/install.yaml v2.13/install.yaml --format markdown
   crdsmith diff cluster: config/crd --resources cluster:
 
@@ -67,6 +69,15 @@ pub struct Options {
     /// The mildest verdict that fails [default: from the settings, or breaking]
     #[arg(long, value_name = "VERDICT", value_parser = one_of(&Threshold::ALL, Threshold::as_str))]
     fail_on: Option<Threshold>,
+    /// The last release; a change then fails only if it breaks that too
+    #[arg(long, value_name = "SOURCE")]
+    released: Option<Source>,
+    /// Add waivers with this reason to the settings, for just the changes that fail
+    #[arg(long, value_name = "REASON", value_parser = reason)]
+    accept: Option<String>,
+    /// Remove the waivers that match nothing from the settings
+    #[arg(long)]
+    prune_waivers: bool,
     /// Real resources to run through both releases; can be repeated
     #[arg(long, value_name = "SOURCE")]
     resources: Vec<Source>,
@@ -107,22 +118,42 @@ impl Options {
     /// For a report after the first, and whether it must stay off standard output, where a program expects one document.
     pub fn for_further_report(self) -> (Self, bool) {
         let is_aside = self.format != Format::Text;
-        (Self { format: Format::Text, resources: Vec::new(), ..self }, is_aside)
+        let further = Self { format: Format::Text, resources: Vec::new(), released: None, ..self };
+        (Self { accept: None, prune_waivers: false, ..further }, is_aside)
     }
 
     /// Compares the sides, prints the report and applies the gate.
     pub fn run(self, old: Source, new: Source, console: &mut Console) -> Result<Outcome> {
-        let Self { format, fail_on, resources, namespace, config, verbose, folder, releases } = self;
+        let Self {
+            format,
+            fail_on,
+            released,
+            accept,
+            prune_waivers,
+            resources,
+            namespace,
+            config,
+            verbose,
+            folder,
+            releases,
+        } = self;
+        let settings = Config::path(config.as_deref(), &folder);
         let mut config = Config::load(config.as_deref(), &folder)?;
         config.deprecation.releases_by_crd = releases;
         config.fail_on = fail_on.unwrap_or(config.fail_on);
-        let review = Review { old, new, config, resources, namespace, keeps_documents: format == Format::Dyff };
+        let review =
+            Review { old, new, released, config, resources, namespace, keeps_documents: format == Format::Dyff };
 
         let mut notes = Vec::new();
         let reviewed =
             review.run(&mut notes, &mut |read| console.progress(&format!("replaying: {} read", count(read, "object"))));
         notes.iter().for_each(|note| console.note(&note.to_string()));
-        let reviewed = reviewed?;
+        let mut reviewed = reviewed?;
+        if accept.is_some() || prune_waivers {
+            let edits = reviewed.edit_waivers(&settings, accept.as_deref(), prune_waivers)?;
+            let [added, removed] = edits.map(|waivers| count(waivers, "waiver"));
+            console.note(&format!("{}: added {added}, and removed {removed}", settings.display()));
+        }
         reviewed.absent_baseline.iter().for_each(|note| console.note(note));
         // A format that goes to a file or a program has its warnings on stderr too.
         let repeated = if format == Format::Text { reviewed.replay_warning.as_slice() } else { &reviewed.warnings };
@@ -133,10 +164,23 @@ impl Options {
         console.print(&reviewed.render(format, length, paint));
 
         let outcome = if reviewed.decision().failing() > 0 { Outcome::Findings } else { Outcome::Passed };
+        if outcome == Outcome::Passed && reviewed.unreviewed > 0 {
+            return Err(Error::new(format!(
+                "the review leaves out {}, as its warnings say",
+                count(reviewed.unreviewed, "change")
+            ))
+            .remedy("correct what they name, or review it with `crdsmith diff helm:OLD helm:NEW`"));
+        }
         // The process is about to end, and freeing every node would only delay that.
         mem::forget(reviewed);
         Ok(outcome)
     }
+}
+
+/// As the settings will read it back.
+fn reason(text: &str) -> Result<String, &'static str> {
+    let reason = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if matches!(reason.as_str(), "" | "~" | "null") { Err("say why the changes are accepted") } else { Ok(reason) }
 }
 
 /// Parses a value of a lower layer, which knows nothing of clap.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crdsmith_model::prose::code;
 use crdsmith_model::{Definition, Error, Result};
+use crdsmith_review::source::ReleaseNumber;
 
 use super::frozen;
 use super::release::{Release, Standing};
@@ -49,6 +50,7 @@ impl<'a> History<'a> {
 
         let (mut baselines, others): (Vec<_>, Vec<_>) = folders.into_iter().partition(|(_, order)| order.is_some());
         baselines.sort_by_key(|(_, order)| *order);
+        sort_numbered(&mut baselines);
         let earlier = baselines.iter().map(|(name, _)| release(name, Standing::Baseline)).chain(claimed).collect();
         let other_folders = others.iter().map(|(name, _)| folder.join(name)).collect();
         Ok(Self { project, name, folder, earlier, latest, next_order, other_folders })
@@ -89,6 +91,16 @@ impl<'a> History<'a> {
     /// A release that is not in this history yet.
     pub fn unlisted(&self, name: &str, standing: Standing) -> Release<'a> {
         Release { project: self.project, name: name.to_owned(), folder: self.folder.join(name), standing }
+    }
+}
+
+/// A backport is frozen after releases that it comes before. Other names keep their places.
+fn sort_numbered(releases: &mut [(String, Option<u64>)]) {
+    let number = |(name, _): &(String, Option<u64>)| ReleaseNumber::parse(name);
+    let mut numbered: Vec<_> = releases.iter().filter(|release| number(release).is_some()).cloned().collect();
+    numbered.sort_by_key(number);
+    for (place, release) in releases.iter_mut().filter(|release| number(release).is_some()).zip(numbered) {
+        *place = release;
     }
 }
 

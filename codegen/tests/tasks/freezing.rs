@@ -128,6 +128,11 @@ fn a_project_without_marks_freezes_copies_in_order() {
     repository.types = "original";
     assert_eq!(repository.rules("diff", 1), ["field-removed"]);
     assert!(repository.rules("diff v9", 0).is_empty());
+
+    // A backport does not become the baseline.
+    repository.run("gen-crds", 0);
+    repository.run("release v9.1", 0);
+    assert_eq!(repository.rules("diff", 1), ["field-removed"]);
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use crdsmith_model::prose::printable;
 use crdsmith_model::{Diagnostic, Level};
 
-use super::{file, message};
+use super::message;
+use super::place::Place;
 
 /// One line for each annotation.
 pub fn github(annotations: &[Diagnostic]) -> String {
@@ -16,8 +17,9 @@ fn command(annotation: &Diagnostic) -> String {
         Level::Warning => "warning",
         Level::Note => "notice",
     };
-    let file = file(&annotation.origin).map(|file| format!("file={},", property(&file))).unwrap_or_default();
-    let line = annotation.origin.line().map(|line| format!("line={line},")).unwrap_or_default();
+    let place = Place::of(&annotation.origin);
+    let file = place.as_ref().map(|place| format!("file={},", property(&place.file))).unwrap_or_default();
+    let line = place.and_then(|place| place.line).map(|line| format!("line={line},")).unwrap_or_default();
     let rule = annotation.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
     let title = property(&format!("{}{rule}", annotation.subject));
     let message: Vec<_> = message(annotation).lines().map(data).collect();
@@ -48,11 +50,10 @@ mod tests {
 
     #[test]
     fn text_cannot_end_a_command_or_start_one() {
-        let hostile =
-            annotation("a::b,line=9\nc", "100%\n::stop-commands::x\r\u{1b}", Origin::in_file("./a,b.yaml", 3));
+        let hostile = annotation("a::b,line=9\nc", "100%\n::stop-commands::x\r\u{1b}", Origin::in_file("/a,b.yaml", 3));
         assert_eq!(
             github(&[hostile]),
-            "::error file=a%2Cb.yaml,line=3,title=a%3A%3Ab%2Cline=9\\nc (rule)::100%25%0A::stop-commands::x\\r\\u{1b}\n"
+            "::error file=/a%2Cb.yaml,line=3,title=a%3A%3Ab%2Cline=9\\nc (rule)::100%25%0A::stop-commands::x\\r\\u{1b}\n"
         );
     }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crdsmith_model::{Diagnostic, Level};
 use serde_json::{Value, json};
 
-use super::{file, message};
+use super::message;
+use super::place::Place;
 use crate::catalog::{self, Command, Entry};
 use crate::inert;
 
@@ -49,20 +50,37 @@ fn result(annotation: &Diagnostic) -> Value {
         Level::Note => "note",
     };
     let text = plain_text(&format!("{}: {}", annotation.subject, message(annotation)));
-    let locations: Vec<_> = location(annotation).into_iter().collect();
-    json!({"ruleId": annotation.rule, "level": level, "message": {"text": text}, "locations": locations})
+    let place = Place::of(&annotation.origin);
+    let locations: Vec<_> = place.iter().map(|place| location(annotation, place)).collect();
+    json!({
+        "ruleId": annotation.rule,
+        "level": level,
+        "message": {"text": text},
+        "locations": locations,
+        "partialFingerprints": {"crdsmith/v1": fingerprint(annotation, place.as_ref())},
+    })
 }
 
-fn location(annotation: &Diagnostic) -> Option<Value> {
-    let mut physical = json!({"artifactLocation": {"uri": uri(&file(&annotation.origin)?)}});
-    if let Some(line) = annotation.origin.line() {
+/// FNV-1a of what the finding is, which stays the same when lines move.
+fn fingerprint(annotation: &Diagnostic, place: Option<&Place>) -> String {
+    let (subject, sentence) = (annotation.subject.to_string(), annotation.message.lines().next());
+    let parts = [annotation.rule, place.map(|place| place.file.as_str()), Some(&subject), sentence];
+    let bytes = parts.into_iter().flat_map(|part| part.unwrap_or_default().bytes().chain([0]));
+    let hash =
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+    format!("{hash:016x}")
+}
+
+fn location(annotation: &Diagnostic, place: &Place) -> Value {
+    let mut physical = json!({"artifactLocation": {"uri": uri(&place.file)}});
+    if let Some(line) = place.line {
         physical["region"] = json!({"startLine": line});
     }
     let mut location = json!({"physicalLocation": physical});
     if let Some(rust) = annotation.origin.rust() {
         location["logicalLocations"] = json!([{"fullyQualifiedName": rust.item()}]);
     }
-    Some(location)
+    location
 }
 
 /// In a SARIF message, `[text](target)` is a link and `{0}` is a placeholder.
@@ -90,7 +108,7 @@ mod tests {
 
     #[test]
     fn text_stays_text_and_files_become_uris() {
-        let warning = Diagnostic::warning(Origin::in_file("my crds/ä#1.yaml", 7), "[click](https://example.com) {0}");
+        let warning = Diagnostic::warning(Origin::in_file("/my crds/ä#1.yaml", 7), "[click](https://example.com) {0}");
         let annotation = Diagnostic { rule: Some("unchecked"), subject: Subject::named("a[*]"), ..warning };
         let log: Value = serde_json::from_str(&sarif(&[annotation.clone(), annotation], Command::Check)).unwrap();
 
@@ -99,7 +117,7 @@ mod tests {
         assert_eq!(run["results"][1]["message"]["text"], "a[*]: [click] (https://example.com) {{0}}");
         assert_eq!(
             run["results"][0]["locations"][0]["physicalLocation"],
-            json!({"artifactLocation": {"uri": "my%20crds/%C3%A4%231.yaml"}, "region": {"startLine": 7}})
+            json!({"artifactLocation": {"uri": "file:///my%20crds/%C3%A4%231.yaml"}, "region": {"startLine": 7}})
         );
     }
 }

@@ -7,6 +7,7 @@ use crdsmith_server::Kubernetes;
 use serde::Serialize;
 
 use super::deprecation::DeprecationPolicy;
+use super::released::Released;
 use super::waiver::Waiver;
 
 #[derive(Debug, Default)]
@@ -25,6 +26,8 @@ pub struct Config {
     pub(super) is_complete: bool,
     pub(super) passes_edge_values: bool,
     pub waivers: Vec<Waiver>,
+    /// From `--released`.
+    pub(crate) released: Option<Released>,
 }
 
 /// The mildest verdict that fails. Stricter is greater.

@@ -41,6 +41,7 @@ pub enum Relief<'a> {
     /// The resources are complete, and none has the kind.
     Unused,
     EdgeValues,
+    /// It does not break the last release.
     Unreleased,
 }
 
@@ -105,20 +106,18 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
 
     fn rule(&mut self, change: &Change, impact: Option<&Impact>) -> Ruling<'a> {
         if !change.rule.is_softenable() {
-            let failing = (0..change.places.len()).filter(|_| self.config.fail_on.fails(change.verdict)).collect();
-            return Ruling {
-                level: change.verdict,
-                is_raised: false,
-                failing,
-                reliefs: Vec::new(),
-                suggestions: Vec::new(),
-            };
+            let mut places = change.places.iter().enumerate().collect();
+            let reliefs = Vec::from_iter(self.take_unreleased(change, change.verdict, false, &mut places));
+            let failing = places.iter().map(|(index, _)| *index).filter(|_| self.config.fail_on.fails(change.verdict));
+            let (level, failing) = (change.verdict, failing.collect());
+            return Ruling { level, is_raised: false, failing, reliefs, suggestions: Vec::new() };
         }
         let level = self.config.rules.get(&RuleId(change.rule.id())).copied().unwrap_or(change.verdict);
         let is_raised = change.verdict < Verdict::Breaking
             && matches!(impact, Some(Impact::Checked(affected)) if affected.is_broken());
         let level = if is_raised { Verdict::Breaking } else { level };
         let (mut reliefs, mut places) = self.waive(change);
+        reliefs.extend(self.take_unreleased(change, level, is_raised, &mut places));
         if !self.config.fail_on.fails(level) {
             places.clear();
         }
@@ -136,6 +135,27 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
         reliefs.retain(|(_, places)| *places > 0);
         let (failing, places): (_, Vec<_>) = places.into_iter().unzip();
         Ruling { level, is_raised, failing, reliefs, suggestions: Waiver::accepting(change, &places) }
+    }
+
+    /// Takes the places where the last release meets nothing that fails, and less than OLD does.
+    fn take_unreleased(
+        &self,
+        change: &Change,
+        level: Verdict,
+        is_raised: bool,
+        places: &mut Places,
+    ) -> Option<(Relief<'a>, usize)> {
+        let Config { released, rules, fail_on, .. } = self.config;
+        let released = released.as_ref().filter(|_| level > Verdict::Safe || fail_on.fails(level))?;
+        let level_of = |&(rule, verdict): &(Rule, Verdict)| match rules.get(&RuleId(rule.id())) {
+            _ if is_raised && rule == change.rule => Verdict::Breaking,
+            set => set.copied().filter(|_| rule.is_softenable()).unwrap_or(verdict),
+        };
+        let is_spared = |worst| !fail_on.fails(worst) && (fail_on.fails(level) || worst == Verdict::Safe);
+        let unreleased = places.extract_if(.., |(_, place)| {
+            released.effects(change, place).iter().map(level_of).max().is_none_or(is_spared)
+        });
+        Some((Relief::Unreleased, unreleased.count())).filter(|(_, places)| *places > 0)
     }
 
     /// What the waivers accept, and the places that remain.

@@ -14,6 +14,11 @@ const NAMES: [&str; 2] = ["crdsmith.yaml", "crdsmith.yml"];
 const MOST_BYTES: u64 = 1 << 20;
 
 impl Config {
+    /// The file that [`load`](Self::load) reads, or else where to start one.
+    pub fn path(file: Option<&Path>, folder: &Path) -> PathBuf {
+        file.map(Path::to_owned).or_else(|| nearest(folder)).unwrap_or_else(|| folder.join(NAMES[0]))
+    }
+
     /// Reads `file`, or else the `crdsmith.yaml` nearest to `folder`. With neither, the defaults apply.
     pub fn load(file: Option<&Path>, folder: &Path) -> Result<Self> {
         let Some(path) = file.map(Path::to_owned).or_else(|| nearest(folder)) else { return Ok(Self::default()) };

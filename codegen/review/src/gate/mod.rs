@@ -2,14 +2,18 @@
 //!
 //! A verdict is a fact about the CRDs, and no setting changes it. The gate only decides what fails.
 
+mod accept;
 mod config;
 mod decide;
 mod decode;
 mod deprecation;
+mod edit;
 mod file;
 mod path_pattern;
+mod released;
 mod waiver;
 
 pub use config::{Config, Threshold};
 pub use decide::{Decision, Relief, Ruling};
+pub(crate) use released::Released;
 pub use waiver::Waiver;

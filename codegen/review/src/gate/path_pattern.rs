@@ -24,6 +24,17 @@ impl PathPattern {
         Self(path.steps().iter().cloned().map(Selector::Step).collect())
     }
 
+    /// The exact pattern, and then those with a `**` for ever more of its steps, but never for the last.
+    pub fn around(path: &Path) -> impl Iterator<Item = Self> {
+        let (exact, length) = (Self::exact(path), path.steps().len());
+        let gaps = (0..length).flat_map(move |width| (0..length - width).rev().map(move |start| start..start + width));
+        [exact.clone()].into_iter().chain(gaps.map(move |gap| {
+            let mut pattern = exact.clone();
+            pattern.0.splice(gap, [Selector::AnySteps]);
+            pattern
+        }))
+    }
+
     pub fn matches(&self, path: &Path) -> bool {
         let (mut piece, mut step) = (0, 0);
         // Only the last `**` ever needs to take another step, so nothing backtracks further.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::{Change, Place};
+use crdsmith_model::Path;
 use crdsmith_model::prose::code;
 use serde::Serialize;
 
@@ -13,7 +14,7 @@ use super::path_pattern::PathPattern;
 const MOST_CRDS: usize = 10;
 
 /// What it leaves out matches everything.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Waiver {
     pub rule: RuleId,
     /// A CRD's name, or `*.example.com` for all whose names end so.
@@ -29,10 +30,14 @@ pub struct Waiver {
 impl Waiver {
     /// Whether it covers a place of a change that has its rule.
     pub(super) fn covers(&self, place: &Place) -> bool {
-        let is_crd = |crd: &str| crd.strip_prefix('*').map_or(crd == place.object, |end| place.object.ends_with(end));
+        self.matches(&place.object, [&place.version, &place.old_version].map(Option::as_deref), place.path.as_ref())
+    }
+
+    pub(super) fn matches(&self, name: &str, versions: [Option<&str>; 2], path: Option<&Path>) -> bool {
+        let is_crd = |crd: &str| crd.strip_prefix('*').map_or(crd == name, |end| name.ends_with(end));
         self.crd.as_deref().is_none_or(is_crd)
-            && (self.version.is_none() || self.version == place.version || self.version == place.old_version)
-            && self.path.as_ref().is_none_or(|pattern| place.path.as_ref().is_some_and(|path| pattern.matches(path)))
+            && (self.version.is_none() || versions.contains(&self.version.as_deref()))
+            && self.path.as_ref().is_none_or(|pattern| path.is_some_and(|path| pattern.matches(path)))
     }
 
     /// The waivers that would accept `places`. Their reasons are empty, so they do not load as they are.

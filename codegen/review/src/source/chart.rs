@@ -34,7 +34,17 @@ impl<'a> Comments<'a> {
         while let Some((_, path)) = self.ahead.next_if(|(number, _)| *number <= line) {
             self.current = path;
         }
-        let chart = if self.current.starts_with("crds/") { "." } else { self.current.split_once("/crds/")?.0 };
-        chart.rsplit('/').next().filter(|_| !chart.split('/').any(|folder| folder == "templates"))
+        // The path alternates between a chart's name and one of its folders: `shop/charts/base/crds/a.yaml`.
+        let mut parts = self.current.split('/');
+        loop {
+            match (parts.next()?, parts.next()?) {
+                (chart, "crds") => return Some(chart),
+                (_, "charts") => {}
+                ("crds", _) if self.current.starts_with("crds/") && !self.current.contains("/templates/") => {
+                    return Some(".");
+                }
+                _ => return None,
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Objects of a cluster, a page at a time, through the user's kubectl. It only ever sends GET.
 
+use std::process::Command;
 use std::sync::Arc;
 
 use crdsmith_model::prose::code;
@@ -45,7 +46,7 @@ fn page(context: Option<&str>, kind: &str, token: &str) -> Result<Option<Value>>
             "check the context with `kubectl config get-contexts`, and the right to list with `kubectl auth can-i`";
         Error::new(format!("kubectl cannot list {}: {cause}", code(kind))).remedy(remedy)
     };
-    match program::run("kubectl", &arguments, &[])? {
+    match program::run(Command::new("kubectl").args(arguments), &[])? {
         Ok(answer) => match serde_json::from_slice::<Value>(&answer) {
             Ok(page) if page.get("items").is_some() => Ok(Some(page)),
             _ => Err(refused("its answer is not a list of objects")),

@@ -11,6 +11,8 @@ use super::{Diagnostic, Sink, chart, paste, template};
 /// A file of resources past this size is parsed as it arrives, unless it needs repair.
 const STREAM_FROM: usize = 1 << 20;
 
+pub(super) const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reading {
     Whole,
@@ -30,24 +32,30 @@ impl File {
     }
 
     pub fn read(&self, bytes: impl Read, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
-        let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let mut head = Vec::new();
-        let mut ends_within = |most: usize, head: &mut Vec<u8>| {
-            let taken = decoded.by_ref().take((most + 1 - head.len()) as u64).read_to_end(head);
-            taken.map(|_| head.len() <= most).map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))
-        };
-        let is_whole = (reading == Reading::Streamed && ends_within(STREAM_FROM, &mut head)?)
-            || ((reading == Reading::Whole || self.may_need_repair(&head))
-                && ends_within(limits::FILE_BYTES, &mut head)?);
-        if is_whole {
-            return self.parse(&yaml::text(head, &Origin::in_file(self.name.clone(), 1))?, reading, notes, sink);
+        let (mut bytes, mut head) = (decoded(bytes), Vec::new());
+        let is_large = reading == Reading::Streamed && !self.ends_within(STREAM_FROM, &mut bytes, &mut head)?;
+        if is_large && !(self.may_need_repair(&head) && self.ends_within(limits::FILE_BYTES, &mut bytes, &mut head)?) {
+            let text = BufReader::new(io::Cursor::new(head).chain(bytes));
+            return yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink));
         }
-        if reading == Reading::Whole {
+        self.parse(&self.rest(bytes, head)?, reading, notes, sink)
+    }
+
+    pub fn text(&self, bytes: impl Read) -> Result<String> {
+        self.rest(decoded(bytes), Vec::new())
+    }
+
+    fn rest(&self, bytes: impl Read, mut head: Vec<u8>) -> Result<String> {
+        if !self.ends_within(limits::FILE_BYTES, bytes, &mut head)? {
             let cause = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
             return Err(self.fault(0, &cause, "split it into a folder of smaller files"));
         }
-        let text = BufReader::new(io::Cursor::new(head).chain(decoded));
-        yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink))
+        yaml::text(head, &Origin::in_file(self.name.clone(), 1))
+    }
+
+    fn ends_within(&self, most: usize, bytes: impl Read, head: &mut Vec<u8>) -> Result<bool> {
+        let taken = bytes.take((most + 1).saturating_sub(head.len()) as u64).read_to_end(head);
+        taken.map(|_| head.len() <= most).map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))
     }
 
     /// Pasted text shows at the top. A template's first action may come anywhere.
@@ -67,6 +75,17 @@ impl File {
     fn parse(&self, text: &str, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let mut charts = chart::Comments::of(text);
         for root in self.roots(text, reading, notes)? {
+            if root.as_str().is_some_and(|text| text.starts_with(LFS_POINTER)) {
+                let cause = "this is a pointer of Git LFS, and its content is not here";
+                if reading == Reading::Whole {
+                    return Err(self.fault(
+                        0,
+                        cause,
+                        "run `git lfs pull`, and `git lfs fetch origin REF` for a commit",
+                    ));
+                }
+                notes.push(self.note(cause));
+            }
             let chart = charts.at(root.line);
             self.offer(root, chart, sink)?;
         }
@@ -146,12 +165,16 @@ impl File {
     }
 }
 
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
 fn is_manifest(root: &Node) -> bool {
     ["apiVersion", "kind", "metadata"].iter().filter(|key| root.get(key).is_some()).count() >= 2
 }
 
 /// Whether a file of this path, relative to a folder that is a source, is read.
-pub(super) fn is_wanted(path: &str) -> bool {
+pub(crate) fn is_wanted(path: &str) -> bool {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && !path.split('/').any(is_hidden)
 }

@@ -1,19 +1,20 @@
 //! Files and folders on disk.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 
 use crdsmith_model::{Error, Origin, Result};
 use walkdir::{DirEntry, WalkDir};
 
-use super::file::{self, File, Reading};
-use super::{Diagnostic, Sink, chart};
+use super::file::{self, File};
+use super::listing::{Content, Entry};
+use super::{Diagnostic, chart};
 
-pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
+pub(super) fn entries(root: &Path, notes: &mut Vec<Diagnostic>) -> Result<Vec<Entry>> {
     if !root.is_dir() {
-        return read_file(root, false, reading, notes, sink);
+        return Ok(vec![listed(root, root)]);
     }
+    let mut entries = Vec::new();
     // Links can lead to one folder by exponentially many ways.
     let mut visited = HashSet::new();
     let is_entered = |entry: &DirEntry| {
@@ -23,7 +24,7 @@ pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Diagnostic>, s
     for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_wanted(entry.path()) => {
-                read_file(entry.path(), true, reading, notes, sink)?;
+                entries.push(listed(entry.path(), root));
             }
             Ok(_) => {}
             Err(error) => {
@@ -37,16 +38,16 @@ pub(super) fn read(root: &Path, reading: Reading, notes: &mut Vec<Diagnostic>, s
             }
         }
     }
-    Ok(())
+    Ok(entries)
 }
 
 fn is_wanted(path: &Path) -> bool {
     path.file_name().is_some_and(|name| file::is_wanted(&name.to_string_lossy()))
 }
 
-fn read_file(path: &Path, in_folder: bool, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
-    let bytes = fs::File::open(path).map_err(|error| Error::io("read it", path, &error))?;
+fn listed(path: &Path, root: &Path) -> Entry {
     let absolute = std::path::absolute(path).unwrap_or_default();
     let chart = chart::holding(&absolute, Path::exists).map(chart::name);
-    File { name: path.display().to_string().into(), in_folder, chart }.read(bytes, reading, notes, sink)
+    let file = File { name: path.display().to_string().into(), in_folder: path != root, chart };
+    Entry { path: path.strip_prefix(root).unwrap_or(path).to_owned(), file, content: Content::Disk(path.to_owned()) }
 }

@@ -51,7 +51,8 @@ impl Manifests {
             (0, others) => format!("there is no CustomResourceDefinition here, only {}", count(others, "other object")),
             _ => return Ok(self),
         };
-        let remedy = "name the YAML or JSON files that hold the CRDs; `helm template` needs `--include-crds`";
+        let remedy = "name the YAML or JSON files that hold the CRDs; `helm template` needs `--include-crds`, \
+                      and a chart may need a value, as in `helm:CHART,set=crds.enabled=true`";
         Err(Error::new(cause).at(source).remedy(remedy))
     }
 }
@@ -77,7 +78,7 @@ fn distinct(crds: Vec<Definition>) -> Result<Vec<Definition>> {
                 if first.spec != crd.spec {
                     let cause = format!("{} is defined differently at {}", code(crd.name()), first.origin);
                     let remedy =
-                        "name the files of one release only; if one is a patch, pass the output of `kustomize build`";
+                        "name the files of one release only; if one is a patch, name the folder as `kustomize:FOLDER`";
                     return Err(Error::new(cause).at(&crd.origin).remedy(remedy));
                 }
             }

@@ -1,4 +1,4 @@
-//! Manifests from files, folders, pipes, git and clusters.
+//! Manifests from files, folders, pipes, git, clusters, kustomize, Helm and GitOps repositories.
 
 mod address;
 mod chart;
@@ -6,14 +6,30 @@ mod cluster;
 mod file;
 mod folder;
 mod git;
+mod gitops;
+mod helm;
+mod kubebuilder;
+mod kustomization;
+mod kustomize;
+mod listing;
 mod manifests;
 mod paste;
+mod patch;
 mod program;
+mod reading;
+mod release_number;
+mod rendered;
 mod template;
 
 pub use address::{Source, refuse_second_stdin};
 use crdsmith_model::{Diagnostic, Document, Result};
+pub(crate) use file::is_wanted;
+pub(crate) use gitops::Upgrade;
+pub(crate) use kustomization::NAMES as KUSTOMIZATIONS;
+pub(crate) use listing::tidy;
+pub use listing::{FilePattern, Selection, Skip};
 pub use manifests::{Manifests, crds};
+pub use release_number::ReleaseNumber;
 
 /// Takes each object as soon as it is read.
 type Sink<'a> = &'a mut dyn FnMut(Document) -> Result<()>;

@@ -1,25 +1,25 @@
-//! Runs git and kubectl, never through a shell.
+//! Runs the user's own programs, never through a shell.
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::thread;
 
 use crdsmith_model::{Error, Result};
+use tempfile::TempDir;
 
 /// What the program printed or, if it failed, what it complained of.
 pub(super) type Answer = Result<Vec<u8>, String>;
 
 /// Fails only if the program cannot be started.
-pub(super) fn run(program: &str, arguments: &[&str], input: &[u8]) -> Result<Answer> {
+pub(super) fn run(command: &mut Command, input: &[u8]) -> Result<Answer> {
+    let program = command.get_program().display().to_string();
     let cannot_run = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Error::new(format!("`{program}` was not found")).remedy(format!("install {program} and put it on the PATH"))
-        }
+        io::ErrorKind::NotFound => Error::new(format!("`{program}` was not found"))
+            .remedy(format!("install {program} from {}, and put it on the PATH", home(&program))),
         _ => Error::new(format!("cannot run `{program}`: {error}")).remedy(format!("check that `{program}` runs")),
     };
-    let mut command = Command::new(program);
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().map_err(cannot_run)?;
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
     let stdin = child.stdin.take();
     let output = thread::scope(|scope| {
         // Written aside, or both pipes could fill. A program that stops reading says why itself.
@@ -31,4 +31,18 @@ pub(super) fn run(program: &str, arguments: &[&str], input: &[u8]) -> Result<Ans
         return Ok(Ok(output.stdout));
     }
     Ok(Err(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
+}
+
+/// A folder for a program to work in, which is removed when it is dropped.
+pub(super) fn scratch() -> Result<TempDir> {
+    TempDir::with_prefix("crdsmith-").map_err(|error| Error::io("make a folder", &std::env::temp_dir(), &error))
+}
+
+fn home(program: &str) -> &'static str {
+    match program {
+        "git" => "https://git-scm.com/downloads",
+        "helm" => "https://helm.sh/docs/intro/install",
+        "kustomize" => "https://kubectl.docs.kubernetes.io/installation/kustomize",
+        _ => "https://kubernetes.io/docs/tasks/tools",
+    }
 }

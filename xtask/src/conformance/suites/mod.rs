@@ -50,6 +50,8 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("html-page", report::page),
     Suite::new("ci-lint", report::lint),
     Suite::new("ci-recipes", report::recipes),
+    Suite::new("ci-gitops", report::gitops),
+    Suite::new("kubebuilder", report::kubebuilder),
     Suite::with_upstream("argo-review", report::argo_review),
     Suite::new("import", import::own),
     Suite::with_upstream("import-published", import::published),

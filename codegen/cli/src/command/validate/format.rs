@@ -106,7 +106,10 @@ impl Printer {
         let opening = self.opening().filter(|_| self.is_empty).unwrap_or_default();
         match self.format {
             Format::Text | Format::Github => format!("{}\n", inert::line(&summary.to_string())),
-            Format::Json => format!("{opening}\n],\"summary\":{}}}\n", summary.to_json()),
+            Format::Json => {
+                let skipped = inert::json(&summary.skipped_json().to_string());
+                format!("{opening}\n],\"skipped\":{skipped},\"summary\":{}}}\n", summary.to_json())
+            }
             Format::Sarif => format!("{opening}\n{}\n", ci::sarif_envelope(Command::Validate).1),
         }
     }

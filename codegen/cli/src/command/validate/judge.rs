@@ -5,9 +5,11 @@ use crdsmith_model::{Definition, Document};
 use crdsmith_server::validate::{Endpoint, Validator};
 use foldhash::{HashMap, HashSet};
 
+use super::kinds::{self, Reason};
 use super::report::Report;
 use super::stored::Stored;
 use super::summary::{Summary, is_near};
+use super::variables;
 
 /// What an unknown field is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +21,9 @@ pub(super) enum Pruning {
 pub(super) struct ResourceJudge<'a> {
     pub validator: Validator<'a>,
     pub stored: Stored,
+    pub excluded_kinds: &'a [String],
+    /// Whether a custom kind with no CRD fails the run.
+    pub requires_crds: bool,
     /// The kinds of each group.
     groups: HashMap<&'a str, Vec<&'a str>>,
     kinds: HashSet<&'a str>,
@@ -34,6 +39,8 @@ impl<'a> ResourceJudge<'a> {
         Self {
             validator: Validator::new(crds),
             stored: Stored::default(),
+            excluded_kinds: &[],
+            requires_crds: false,
             groups,
             kinds: crds.iter().map(|crd| crd.spec.names.kind.as_str()).collect(),
             pruning,
@@ -42,16 +49,26 @@ impl<'a> ResourceJudge<'a> {
 
     /// `None` for a document of another kind. Either way it is counted in `summary`.
     pub fn report<'d>(&self, document: &'d Document, summary: &mut Summary) -> Option<Report<'d>> {
+        if self.excluded_kinds.iter().any(|excluded| kinds::is_excluded(document, excluded)) {
+            summary.skip(document, Reason::Excluded);
+            return None;
+        }
         let is_ours = self.is_ours(document);
         let meant = if is_ours || self.pruning == Pruning::Warning { None } else { self.meant_kind(document) };
-        if !is_ours && meant.is_none() {
-            summary.skip(document);
+        let skip = (!is_ours && meant.is_none()).then(|| Reason::without_crd(document));
+        if let Some(reason) = skip.filter(|reason| !self.requires_crds || *reason != Reason::NoCrd) {
+            summary.skip(document, reason);
             return None;
         }
         let old = self.stored.find(document);
         let resource = document.root.to_value();
         let fields = self.validator.deprecated_fields(&resource);
         let mut outcome = self.validator.write(resource, old, Endpoint::Main);
+        if skip.is_some() {
+            // With no CRD, nothing is known to be wrong.
+            outcome.unchecked.append(&mut outcome.errors);
+        }
+        variables::withhold_errors(&document.root, &mut outcome);
         if let Some((error, meant)) = outcome.errors.first_mut().zip(meant) {
             error.message = format!("{}; did you mean {}?", error.message, code(meant));
         }

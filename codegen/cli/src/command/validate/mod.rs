@@ -2,29 +2,34 @@
 
 mod format;
 mod judge;
+mod kinds;
 mod report;
 mod stored;
 mod summary;
+mod variables;
 
 use crdsmith::__cli::target::Target;
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{code, count, short_list};
 use crdsmith_model::{Definition, Diagnostic, Document, Error, Result, parallel};
-use crdsmith_review::source::{self, Source};
+use crdsmith_review::source::{self, FilePattern, Selection, Source};
 use crdsmith_server::validate::Validator;
 
 use self::format::{Format, Printer, Style};
 use self::judge::{Pruning, ResourceJudge};
 use self::stored::Stored;
 use self::summary::Summary;
+use self::variables::Variables;
 
 const EXAMPLES: &str = "\
 Examples:
   crdsmith validate --crds config/crd examples/
-  kustomize build overlays/prod | crdsmith validate --crds cluster: --strict -
+  crdsmith validate . --exclude vendor --require-crds --var DOMAIN=example.com
+  crdsmith validate --crds cluster: --strict kustomize:overlays/prod
   crdsmith validate --crds config/crd --old git:origin/main:deploy deploy --format github
 
-A SOURCE is a YAML or JSON file, a folder, `-`, git:REF:PATH or cluster:[CONTEXT].
+A SOURCE is a YAML or JSON file, a folder, `-`, git:REF:PATH, cluster:[CONTEXT], kustomize:PATH,
+helm:CHART[@VERSION] or gitops:PATH. Built-in kinds, such as Deployment, are not validated.
 Exit status: 0 all valid, 1 something is invalid or could not be checked, 2 could not run.";
 
 /// Judge resources against their CRDs, as kube-apiserver would
@@ -34,8 +39,8 @@ pub struct Args {
     /// The resources; those of other kinds are skipped
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<Source>,
-    /// The CRDs; may be repeated
-    #[arg(long, required = true, value_name = "SOURCE")]
+    /// The CRDs; may be repeated [default: those among the resources]
+    #[arg(long, value_name = "SOURCE")]
     crds: Vec<Source>,
     /// The resources as they are stored now; one of the same name makes the write an update
     #[arg(long, value_name = "SOURCE")]
@@ -43,6 +48,18 @@ pub struct Args {
     /// Make unknown fields and misspelt kinds errors, and fail if every resource is skipped
     #[arg(long)]
     strict: bool,
+    /// Fail on a resource of a custom kind that has no CRD
+    #[arg(long)]
+    require_crds: bool,
+    /// Files or folders to leave out; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<FilePattern>,
+    /// Kind, Kind.group or *.group to leave out; may be repeated
+    #[arg(long, value_name = "KIND")]
+    exclude_kind: Vec<String>,
+    /// A value for ${NAME}, or a NAME of the environment; may be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = Variables::parse)]
+    variables: Vec<(String, String)>,
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -52,7 +69,11 @@ pub struct Args {
 
 impl Args {
     /// Runs the command.
-    pub fn run(self, console: &mut Console) -> Result<Outcome> {
+    pub fn run(mut self, console: &mut Console) -> Result<Outcome> {
+        source::refuse_second_stdin(self.sources.iter().chain(&self.crds).chain(&self.old))?;
+        if self.crds.is_empty() {
+            self.sources = self.sources.into_iter().map(Source::kept).collect::<Result<_>>()?;
+        }
         let mut notes = Vec::new();
         let outcome = self.validate(console, &mut notes);
         notes.iter().for_each(|note| console.note(&note.to_string()));
@@ -60,22 +81,29 @@ impl Args {
     }
 
     fn validate(&self, console: &mut Console, notes: &mut Vec<Diagnostic>) -> Result<Outcome> {
-        source::refuse_second_stdin(self.sources.iter().chain(&self.crds).chain(&self.old))?;
-        let (target, crds) = (self.target.version()?, source::crds(&self.crds, notes)?);
+        let (target, crds) = (self.target.version()?, self.crds(notes)?);
         if !target.is_confirmed() {
             console.note(&format!("these are the answers of {}", target.labelled()));
         }
         let kinds: Vec<_> = crds.iter().filter_map(listed_kind).collect();
         let mut judge = ResourceJudge::new(&crds, if self.strict { Pruning::Error } else { Pruning::Warning });
         judge.validator = Validator::for_kubernetes(&crds, target);
+        (judge.excluded_kinds, judge.requires_crds) = (&self.exclude_kind, self.require_crds);
+        let (variables, mut selection) = (Variables(self.variables.iter().cloned().collect()), self.selection());
         if let Some(old) = &self.old {
-            judge.stored = Stored::read(old, &kinds, &judge.validator, notes)?;
+            judge.stored = Stored::read(old, &kinds, &judge.validator, &variables, notes)?;
         }
 
         let (mut summary, mut printer) = (Summary::default(), Printer::new(self.format));
         let style = Style { format: self.format, is_coloured: console.is_coloured() };
         parallel::stream(
-            |sink| self.sources.iter().try_for_each(|source| stream(source, &kinds, notes, sink)),
+            |send| {
+                let mut sink = |mut document: Document| {
+                    variables.substitute(&mut document.root);
+                    send(document);
+                };
+                self.sources.iter().try_for_each(|source| stream(source, &kinds, &mut selection, notes, &mut sink))
+            },
             |documents| {
                 let mut part = Summary::default();
                 let reports = documents.iter().filter_map(|document| judge.report(document, &mut part));
@@ -87,10 +115,27 @@ impl Args {
             },
         )?;
 
+        summary.skipped_files = selection.skipped;
         summary.likely_slips(&crds).iter().for_each(|slip| console.warn(slip));
         self.refuse_idle_run(&summary, &crds, console)?;
         console.print(&printer.finish(&summary));
         Ok(if summary.has_passed() { Outcome::Passed } else { Outcome::Findings })
+    }
+
+    fn selection(&self) -> Selection {
+        Selection { excluded: self.exclude.clone(), skipped: Vec::new() }
+    }
+
+    fn crds(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Definition>> {
+        if !self.crds.is_empty() {
+            return source::crds(&self.crds, notes);
+        }
+        let crds = Source::crds_among(&self.sources, &mut self.selection(), notes)?;
+        if crds.is_empty() {
+            return Err(Error::new("there is no CustomResourceDefinition among the resources")
+                .remedy("name the CRDs with `--crds`"));
+        }
+        Ok(crds)
     }
 
     /// A run that judged nothing must not look like one that found nothing wrong.
@@ -119,11 +164,12 @@ impl Args {
 fn stream(
     source: &Source,
     kinds: &[String],
+    selection: &mut Selection,
     notes: &mut Vec<Diagnostic>,
     sink: &mut dyn FnMut(Document),
 ) -> Result<()> {
     let mut is_empty = true;
-    source.stream(kinds, notes, &mut |document| {
+    source.stream_selected(kinds, selection, notes, &mut |document| {
         is_empty = false;
         sink(document);
         Ok(())

@@ -6,6 +6,8 @@ use crdsmith_server::validate::Validator;
 use foldhash::HashMap;
 use serde_json::Value;
 
+use super::variables::Variables;
+
 /// Group, kind and name. The version is no part of it.
 type Identity = [String; 3];
 
@@ -15,9 +17,16 @@ pub(super) struct Stored(HashMap<Identity, HashMap<String, Value>>);
 
 impl Stored {
     /// Of two resources with one identity the later counts, as if they had been applied in turn.
-    pub fn read(source: &Source, kinds: &[String], validator: &Validator, notes: &mut Vec<Diagnostic>) -> Result<Self> {
+    pub fn read(
+        source: &Source,
+        kinds: &[String],
+        validator: &Validator,
+        variables: &Variables,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
         let mut stored = Self::default();
-        source.stream(kinds, notes, &mut |document| {
+        source.stream(kinds, notes, &mut |mut document| {
+            variables.substitute(&mut document.root);
             let is_known =
                 document.api_version().zip(document.kind()).is_some_and(|(at, kind)| validator.knows(at, kind));
             if let Some(identity) = identity(&document).filter(|_| is_known) {

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use crdsmith_model::prose::{code, count, short_list, shorten};
 use crdsmith_model::{Definition, Document, Level};
+use crdsmith_review::source::Skip;
 use serde_json::{Value, json};
 
+use super::kinds::{self, Reason};
 use super::report::Report;
 
 /// The kinds that rightly have no group. A CRD may share its kind with one of them.
@@ -22,7 +25,8 @@ pub(super) struct Summary {
     warnings: usize,
     pub updates: usize,
     /// By group and kind.
-    skipped: BTreeMap<(String, String), usize>,
+    skipped: BTreeMap<(String, String, Reason), usize>,
+    pub skipped_files: Vec<(Arc<str>, Skip)>,
 }
 
 impl Summary {
@@ -38,13 +42,12 @@ impl Summary {
         self.updates += usize::from(report.is_update);
     }
 
-    pub fn skip(&mut self, document: &Document) {
-        let (group, _) = document.api_version().and_then(|text| text.split_once('/')).unwrap_or_default();
-        let kind = document.kind().unwrap_or("no kind");
-        *self.skipped.entry((shorten(group, 253).into(), shorten(kind, 63).into())).or_default() += 1;
+    pub fn skip(&mut self, document: &Document, reason: Reason) {
+        let (group, kind) = (kinds::group(document), document.kind().unwrap_or("no kind"));
+        *self.skipped.entry((shorten(group, 253).into(), shorten(kind, 63).into(), reason)).or_default() += 1;
     }
 
-    pub fn add(&mut self, Self { valid, invalid, unchecked, warnings, updates, skipped }: Self) {
+    pub fn add(&mut self, Self { valid, invalid, unchecked, warnings, updates, skipped, skipped_files: _ }: Self) {
         self.valid += valid;
         self.invalid += invalid;
         self.unchecked += unchecked;
@@ -70,7 +73,7 @@ impl Summary {
     /// Skipped kinds that are one slip of the keyboard away from a CRD's. The comparison is with each CRD,
     /// so it stops at a number of kinds that no real source has.
     pub fn likely_slips(&self, crds: &[Definition]) -> Vec<String> {
-        let slip = |(group, kind): &(String, String)| {
+        let slip = |(group, kind, _): &(String, String, Reason)| {
             let lacks_group = group.is_empty() && !CORE_KINDS.split(' ').any(|core| core == kind.as_str());
             let (meant_group, meant_kind) =
                 crds.iter().map(|crd| (&crd.spec.group, &crd.spec.names.kind)).find(|&(known_group, known_kind)| {
@@ -81,11 +84,19 @@ impl Summary {
             let group = if lacks_group { "no group" } else { group.as_str() };
             Some(format!("skipped {kind} of {group}; did you mean {meant_kind} of {meant_group}?"))
         };
-        self.skipped.keys().take(500).filter_map(slip).collect()
+        self.skipped.keys().filter(|(.., reason)| *reason != Reason::Excluded).take(500).filter_map(slip).collect()
+    }
+
+    pub fn skipped_json(&self) -> Value {
+        let kinds = self.skipped.iter().map(
+            |((group, kind, reason), count)| json!({"group": group, "kind": kind, "reason": reason, "count": count}),
+        );
+        let files = self.skipped_files.iter().map(|(file, reason)| json!({"file": **file, "reason": reason}));
+        json!({"kinds": Value::from_iter(kinds), "files": Value::from_iter(files)})
     }
 
     pub fn to_json(&self) -> Value {
-        let Self { valid, invalid, unchecked, warnings, updates, skipped: _ } = self;
+        let Self { valid, invalid, unchecked, warnings, updates, .. } = self;
         json!({
             "valid": valid,
             "invalid": invalid,
@@ -116,7 +127,7 @@ impl fmt::Display for Summary {
             write!(f, "; {}", count(self.warnings, "warning"))?;
         }
         if !self.skipped.is_empty() {
-            let kinds: BTreeSet<_> = self.skipped.keys().map(|(_, kind)| kind).collect();
+            let kinds: BTreeSet<_> = self.skipped.keys().map(|(_, kind, _)| kind).collect();
             write!(f, "; {} skipped ({})", self.skipped(), short_list(kinds, 5))?;
         }
         Ok(())

@@ -1,7 +1,13 @@
 //! Every kind of source gives the same CRDs as the clean file, or says what is wrong.
 
+mod annotations;
+mod baselines;
+mod gate;
 mod git;
+mod gitops;
+mod kubebuilder;
 mod pasted;
+mod repository;
 mod saved;
 
 use crate::support::{Run, Sandbox};
@@ -47,4 +53,21 @@ fn reads_as_clean(content: impl AsRef<[u8]>) -> Run {
     let run = against_clean_file(content).exits(0);
     assert_eq!(run.stdout, against_clean_file(CLEAN).stdout);
     run
+}
+
+/// The clean CRD with a breaking change.
+fn broken() -> String {
+    CLEAN.replace("integer", "string")
+}
+
+fn commit(sandbox: &Sandbox) -> &Sandbox {
+    sandbox.git(&["init"]).git(&["add", "."]).git(&["commit", "-m", "Edit"])
+}
+
+fn run_in(sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Run {
+    sandbox.command(arguments).current_dir(sandbox.path(folder)).output().unwrap().into()
+}
+
+fn run_without_programs(sandbox: &Sandbox, arguments: &[&str]) -> Run {
+    sandbox.command(arguments).env("PATH", "").output().unwrap().into()
 }

@@ -29,8 +29,10 @@ pub fn lint(context: &Context) -> Result<String> {
         let workflow = workflow?;
         fs::copy(workflow.path(), folder.join(workflow.file_name()))?;
     }
-    let Recipes { github_gate, kustomize_review, helm_review, .. } = Recipes::read()?;
-    for (name, recipe) in [("gate", github_gate), ("kustomize", kustomize_review), ("helm", helm_review)] {
+    let Recipes { github_gate, gitops_review, kustomize_review, helm_review, .. } = Recipes::read()?;
+    for (name, recipe) in
+        [("gate", github_gate), ("gitops", gitops_review), ("kustomize", kustomize_review), ("helm", helm_review)]
+    {
         let yaml = serde_yaml::to_string(&recipe)?.replace("uses: OWNER/crdsmith@v0.1.0", "uses: ./");
         fs::write(folder.join(format!("{name}.yml")), yaml)?;
     }

@@ -1,9 +1,13 @@
 //! The diff's reports and recipes, in the programs that they are made for.
 
 mod browser;
+mod gitops;
 mod lint;
 mod page;
+mod patches;
+mod project;
 mod recipes;
+mod registry;
 mod releases;
 mod runner;
 mod steps;
@@ -11,8 +15,10 @@ mod workflows;
 
 use std::path::PathBuf;
 
+pub use gitops::gitops;
 pub use lint::lint;
 pub use page::page;
+pub use patches::kubebuilder;
 pub use recipes::recipes;
 pub use releases::{argo_review, live_objects};
 pub use steps::witness_steps;

@@ -1,12 +1,12 @@
 //! The recipes of `docs/ci.md`, run on a local repository and chart with a locally packed release.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
-use super::fixture;
+use super::project::Project;
 use super::runner::Job;
 use super::workflows::{self, Recipes, items, text};
 use crate::conformance::context::{Context, repository, stdout};
@@ -17,14 +17,14 @@ const TARGET: &str = "x86_64-unknown-linux-musl";
 struct Trial<'a> {
     context: &'a Context,
     /// A project whose branch `upgrade` moves from the old fixture to the new one.
-    origin: PathBuf,
+    origin: Project<'a>,
     binary: PathBuf,
 }
 
 pub fn recipes(context: &Context) -> Result<String> {
     ["helm", "jq", "kustomize"].into_iter().try_for_each(|name| programs::find(name).map(drop))?;
     let recipes = Recipes::read()?;
-    let trial = Trial { context, origin: context.scratch().join("origin"), binary: programs::build("crdsmith")? };
+    let trial = Trial { context, origin: Project::new(context, "origin")?, binary: programs::build("crdsmith")? };
     trial.create_project()?;
     trial.release().context("the release")?;
     trial.github_gate(items(&recipes.github_gate["jobs"]["gate"]["steps"])).context("the GitHub gate")?;
@@ -39,35 +39,24 @@ pub fn recipes(context: &Context) -> Result<String> {
 
 impl Trial<'_> {
     fn create_project(&self) -> Result<()> {
-        for (version, release) in [("1.0.0", "old.yaml"), ("1.1.0", "new.yaml")] {
-            let manifests = fs::read_to_string(fixture(release))?;
-            let (crds, others): (Vec<_>, Vec<_>) =
-                manifests.split("\n---\n").partition(|it| it.contains("CustomResource"));
-            let write = |name: &str, content: &str| self.write(&format!("vendor/{version}/{name}"), content);
-            write("Chart.yaml", &format!("apiVersion: v2\nname: operator\nversion: {version}\n"))?;
-            write("crds/all.yaml", &(crds.join("\n---\n") + "\n"))?;
-            write("templates/all.yaml", &(others.join("\n---\n") + "\n"))?;
-            write("kustomization.yaml", "resources: [crds/all.yaml, templates/all.yaml]\n")?;
-        }
-        self.git(&["init", "--initial-branch=main"])?;
-        self.commit("1.0.0")?;
-        self.git(&["checkout", "-b", "upgrade"])?;
-        self.commit("1.1.0")
+        let [old, new] = self.origin.write_charts()?;
+        self.commit("main", old)?;
+        self.origin.git(&["tag", "v1.0.0"])?;
+        self.commit("upgrade", new)
     }
 
-    fn commit(&self, version: &str) -> Result<()> {
+    fn commit(&self, branch: &str, version: &str) -> Result<()> {
         let dependency = format!("{{name: operator, version: {version}, repository: 'file://../vendor/{version}'}}");
-        self.write(
+        self.origin.write(
             "chart/Chart.yaml",
             &format!("apiVersion: v2\nname: app\nversion: 0.1.0\ndependencies: [{dependency}]\n"),
         )?;
-        self.write("deploy/kustomization.yaml", &format!("resources: [../vendor/{version}]\n"))?;
-        self.write(
+        self.origin.write("deploy/kustomization.yaml", &format!("resources: [../vendor/{version}]\n"))?;
+        self.origin.write(
             "config/crd/all.yaml",
-            &fs::read_to_string(self.origin.join(format!("vendor/{version}/crds/all.yaml")))?,
+            &fs::read_to_string(self.origin.folder.join(format!("vendor/{version}/crds/all.yaml")))?,
         )?;
-        self.git(&["add", "."])?;
-        self.git(&["commit", "--message", version]).map(drop)
+        self.origin.commit(branch)
     }
 
     fn release(&self) -> Result<()> {
@@ -76,21 +65,21 @@ impl Trial<'_> {
         stdout(package.arg(&self.binary).arg(TARGET).current_dir(&job.workspace))?;
         let workflow = workflows::file(".github/workflows/release.yml")?;
         let status = job.run(&items(&workflow["jobs"]["publish"]["steps"])[1..])?;
-        expect(&job, status, 0, "")
+        job.expect(status, 0, "")
     }
 
     fn github_gate(&self, steps: &[Value]) -> Result<()> {
         let mut job = self.job()?;
         let status = job.run(steps)?;
-        expect(&job, status, 1, "::error file=config/crd/all.yaml,line=")?;
+        job.expect(status, 1, "::error file=config/crd/all.yaml,line=")?;
         ensure!(job.summary()?.contains("CRD verdict: breaking"), "the summary has no verdict");
 
         let status = job.run(&action(json!({"old": "git:main:$(touch pwned)", "new": "; touch pwned"})))?;
-        expect(&job, status, 2, "")?;
+        job.expect(status, 2, "")?;
         ensure!(!job.workspace.join("pwned").exists(), "an input ran as shell code");
         let status =
             job.run(&action(json!({"old": "git:origin/main:config/crd", "new": "config/crd", "fail-on": "never"})))?;
-        expect(&job, status, 0, "The gate passes")
+        job.expect(status, 0, "The gate passes")
     }
 
     /// Each run of the job must leave one comment of ours, beside someone else's.
@@ -102,7 +91,7 @@ impl Trial<'_> {
         for (steps, from_chart) in [(kustomize, false), (helm, true)] {
             let mut job = self.job()?;
             let status = job.run(steps)?;
-            expect(&job, status, 1, "")?;
+            job.expect(status, 1, "")?;
             let comments = comments()?;
             ensure!(items(&comments).len() == 2 && comments[0]["body"] == "Thanks", "the comments are {comments:#}");
             let body = text(&comments[1]["body"]);
@@ -112,15 +101,15 @@ impl Trial<'_> {
         let mut fork = self.job()?;
         fork.expressions.insert("github.token".into(), "read-only".into());
         let status = fork.run(kustomize)?;
-        expect(&fork, status, 1, "Cannot comment")
+        fork.expect(status, 1, "Cannot comment")
     }
 
     fn gitlab_gate(&self, recipe: &Value) -> Result<()> {
         let mut job = self.job_with_binary(text(&recipe["variables"]["GIT_DEPTH"]).parse()?)?;
-        job.variables.insert("CI_MERGE_REQUEST_DIFF_BASE_SHA", self.git(&["rev-parse", "main"])?.trim().into());
+        job.variables.insert("CI_MERGE_REQUEST_DIFF_BASE_SHA", self.origin.git(&["rev-parse", "main"])?.trim().into());
         let script: Vec<_> = items(&recipe["script"]).iter().map(text).collect();
         let status = job.shell(&script.join("\n"), &recipe["variables"])?;
-        expect(&job, status, 1, "Verdict: breaking")?;
+        job.expect(status, 1, "Verdict: breaking")?;
         let page = fs::read_to_string(job.workspace.join(text(&recipe["artifacts"]["paths"][0])))?;
         ensure!(page.contains("CRD verdict: breaking"), "the artifact has no verdict");
         Ok(())
@@ -138,51 +127,30 @@ impl Trial<'_> {
         }
         let (mut job, script) = (self.job_with_binary(0)?, commands.join("\n"));
         let status = job.shell(&script, &Value::Null)?;
-        expect(&job, status, 0, "no change")?;
+        job.expect(status, 0, "no change")?;
         let status = job.shell(&format!("cp vendor/1.0.0/crds/all.yaml config/crd\n{script}"), &Value::Null)?;
-        expect(&job, status, 1, "Verdict: breaking")
+        job.expect(status, 1, "Verdict: breaking")
     }
 
     fn damaged_release(&self) -> Result<()> {
         fs::write(self.context.scratch().join(format!("v0.1.0/crdsmith-{TARGET}.tar.gz")), "damaged")?;
         let mut job = self.job()?;
         let status = job.run(&action(json!({"old": "a", "new": "b"})))?;
-        expect(&job, status, 2, "does not match its checksum")
+        job.expect(status, 2, "does not match its checksum")
     }
 
     fn job(&self) -> Result<Job<'_>> {
-        Job::new(self.context, &self.origin)
+        Job::new(self.context, &self.origin.folder)
     }
 
     fn job_with_binary(&self, depth: u64) -> Result<Job<'_>> {
         let mut job = self.job()?;
         job.checkout(depth)?;
-        job.shell(r#"echo "$FOLDER" >> "$GITHUB_PATH""#, &json!({"FOLDER": self.binary.parent()}))?;
+        job.install(&self.binary)?;
         Ok(job)
-    }
-
-    fn write(&self, name: &str, content: &str) -> Result<()> {
-        let path = self.origin.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        Ok(fs::write(path, content)?)
-    }
-
-    fn git(&self, arguments: &[&str]) -> Result<String> {
-        let mut git = self.context.program("git")?;
-        git.env("GIT_CONFIG_GLOBAL", self.context.scratch().join("no-config")).current_dir(&self.origin);
-        stdout(git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments))
     }
 }
 
 fn action(inputs: Value) -> [Value; 1] {
     [json!({"uses": "OWNER/crdsmith@v0.1.0", "with": inputs})]
-}
-
-fn expect(job: &Job, status: i32, wanted: i32, logged: &str) -> Result<()> {
-    ensure!(
-        status == wanted && job.log.contains(logged),
-        "expected status {wanted} and {logged:?}, got {status}:\n{}",
-        job.log
-    );
-    Ok(())
 }

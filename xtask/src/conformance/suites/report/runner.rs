@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context as _, Result, bail};
-use serde_json::Value;
+use anyhow::{Context as _, Result, bail, ensure};
+use serde_json::{Value, json};
 
 use super::fixture;
 use super::workflows::{self, items, text};
@@ -15,7 +15,7 @@ use crate::conformance::programs;
 pub struct Job<'a> {
     context: &'a Context,
     /// What `actions/checkout` clones.
-    origin: &'a Path,
+    origin: PathBuf,
     pub workspace: PathBuf,
     temp: PathBuf,
     /// The value of each expression that steps may use.
@@ -26,7 +26,7 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// A fresh runner, for a pull request from the branch that `origin` has checked out into `main`.
-    pub fn new(context: &'a Context, origin: &'a Path) -> Result<Self> {
+    pub fn new(context: &'a Context, origin: &Path) -> Result<Self> {
         let root = tempfile::tempdir_in(context.scratch())?.keep();
         let (workspace, temp) = (root.join("workspace"), root.join("temp"));
         [&workspace, &temp].into_iter().try_for_each(fs::create_dir)?;
@@ -56,7 +56,15 @@ impl<'a> Job<'a> {
             ("RUNNER_TEMP", shown(&temp)),
         ];
         let expressions = expressions.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        Ok(Self { context, origin, workspace, temp, expressions, variables: variables.into(), log: String::new() })
+        Ok(Self {
+            context,
+            origin: origin.to_owned(),
+            workspace,
+            temp,
+            expressions,
+            variables: variables.into(),
+            log: String::new(),
+        })
     }
 
     /// The exit status of the first step that fails, or zero.
@@ -73,6 +81,20 @@ impl<'a> Job<'a> {
             }
         }
         Ok(0)
+    }
+
+    /// Puts a program on the PATH of the later steps.
+    pub fn install(&mut self, program: &Path) -> Result<()> {
+        self.shell(r#"echo "$FOLDER" >> "$GITHUB_PATH""#, &json!({"FOLDER": program.parent()})).map(drop)
+    }
+
+    pub fn expect(&self, status: i32, wanted: i32, logged: &str) -> Result<()> {
+        let log = &self.log;
+        ensure!(
+            status == wanted && log.contains(logged),
+            "expected status {wanted} and {logged:?}, got {status}:\n{log}"
+        );
+        Ok(())
     }
 
     pub fn summary(&self) -> Result<String> {

@@ -11,6 +11,7 @@ use crate::conformance::context::repository;
 pub struct Recipes {
     pub github_gate: Value,
     pub gitlab_gate: Value,
+    pub gitops_review: Value,
     pub kustomize_review: Value,
     pub helm_review: Value,
     pub pre_commit: Value,
@@ -21,12 +22,16 @@ impl Recipes {
         let page = fs::read_to_string(repository().join("docs/ci.md"))?;
         let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("yaml\n"));
         let blocks = blocks.map(serde_yaml::from_str).collect::<Result<Vec<Value>, _>>()?;
-        let Ok([github_gate, gitlab_gate, kustomize_review, helm_step, pre_commit]) = <[_; 5]>::try_from(blocks) else {
-            bail!("docs/ci.md has other recipes than the five that this suite runs");
+        let Ok([github_gate, gitlab_gate, gitops_review, kustomize, helm, pre_commit]) = <[_; 6]>::try_from(blocks)
+        else {
+            bail!("docs/ci.md has other recipes than the six that the suites run");
         };
-        let mut helm_review = kustomize_review.clone();
-        helm_review["jobs"]["review"]["steps"][1] = helm_step[0].clone();
-        Ok(Self { github_gate, gitlab_gate, kustomize_review, helm_review, pre_commit })
+        let [kustomize_review, helm_review] = [kustomize, helm].map(|step| {
+            let mut review = gitops_review.clone();
+            review["jobs"]["review"]["steps"][1] = step[0].clone();
+            review
+        });
+        Ok(Self { github_gate, gitlab_gate, gitops_review, kustomize_review, helm_review, pre_commit })
     }
 }
 

@@ -1,0 +1,31 @@
+//! Annotations name files that CI can find.
+
+use super::{CLEAN, broken, commit, run_in};
+use crate::support::Sandbox;
+
+#[test]
+fn paths_count_from_the_top_and_name_a_file_that_exists() {
+    let sandbox = Sandbox::new();
+    commit(sandbox.write("config/crd/a.yaml", CLEAN).write("config/crd/b.yaml", CLEAN.replace("idget", "rench")));
+    let annotations = || run_in(&sandbox, "config", &["diff", "git:HEAD:crd", "../config/crd", "--format=github"]);
+    sandbox.write("config/crd/a.yaml", broken());
+    annotations().prints("::error file=config/crd/a.yaml,line=23,");
+    sandbox.git(&["rm", "-f", "config/crd/a.yaml"]);
+    annotations().prints("::error file=config/crd/b.yaml,title=");
+}
+
+#[test]
+fn a_fingerprint_outlasts_a_move_of_its_line() {
+    let sandbox = Sandbox::new();
+    let fingerprint = |new: String| {
+        let run = sandbox.write("old.yaml", CLEAN).write("new.yaml", new).run(&[
+            "diff",
+            "old.yaml",
+            "new.yaml",
+            "--format=sarif",
+        ]);
+        run.json()["runs"][0]["results"][0]["partialFingerprints"]["crdsmith/v1"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(fingerprint(broken()), fingerprint(format!("# Moved.\n{}", broken())));
+    assert_ne!(fingerprint(broken()), fingerprint(CLEAN.replace("integer", "boolean")));
+}

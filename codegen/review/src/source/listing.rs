@@ -1,0 +1,129 @@
+//! The files of a source, on disk or in a commit, and which of them are read.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crdsmith_model::prose::{code, count};
+use crdsmith_model::{Diagnostic, Error, Node, Origin, Result, yaml};
+
+use super::file::{File, Reading};
+use super::kustomization::Kustomization;
+use super::{Sink, kubebuilder};
+
+pub(super) struct Entry {
+    /// Below the source's folder. Empty where the source is this file.
+    pub path: PathBuf,
+    pub file: File,
+    pub content: Content,
+}
+
+pub(super) enum Content {
+    Disk(PathBuf),
+    Blob(Vec<u8>),
+}
+
+/// Which files of a folder to leave out, and which were.
+#[derive(Default)]
+pub struct Selection {
+    pub excluded: Vec<FilePattern>,
+    pub skipped: Vec<(Arc<str>, Skip)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Skip {
+    Excluded,
+    Patch,
+}
+
+/// A glob for files or folders. One without a `/` matches a name at any depth.
+#[derive(Clone, Debug)]
+pub struct FilePattern(glob::Pattern);
+
+impl Entry {
+    pub fn read(&self, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
+        self.file.read(self.open()?, reading, notes, sink)
+    }
+
+    pub fn text(&self) -> Result<String> {
+        self.file.text(self.open()?)
+    }
+
+    /// Its documents, whether or not they are Kubernetes objects.
+    pub fn roots(&self) -> Result<Vec<Node>> {
+        yaml::parse(&self.text()?, &self.file.name, &mut Vec::new())
+    }
+
+    fn open(&self) -> Result<Box<dyn Read + '_>> {
+        Ok(match &self.content {
+            Content::Disk(path) => Box::new(fs::File::open(path).map_err(|error| Error::io("read it", path, &error))?),
+            Content::Blob(bytes) => Box::new(&bytes[..]),
+        })
+    }
+}
+
+impl Selection {
+    pub(super) fn read(
+        &mut self,
+        mut entries: Vec<Entry>,
+        reading: Reading,
+        notes: &mut Vec<Diagnostic>,
+        sink: Sink,
+    ) -> Result<()> {
+        let kustomizations = Kustomization::all(&entries);
+        self.exclude(&mut entries);
+        if reading == Reading::Whole {
+            return kubebuilder::read(&entries, &kustomizations, notes)?.into_iter().try_for_each(sink);
+        }
+        let patch_files = Kustomization::patch_files(&kustomizations);
+        let patches: Vec<_> = entries.extract_if(.., |entry| patch_files.contains(&entry.path)).collect();
+        if let Some(first) = patches.first() {
+            let files = count(patches.len(), "file");
+            let text = format!("skipped {files} that kustomize uses as a patch; `kustomize:FOLDER` reads the result");
+            notes.push(Diagnostic::note(Origin::in_file(first.file.name.clone(), 0), text));
+        }
+        self.skipped.extend(patches.into_iter().map(|patch| (patch.file.name, Skip::Patch)));
+        entries.iter().try_for_each(|entry| entry.read(reading, notes, sink))
+    }
+
+    pub(super) fn exclude(&mut self, entries: &mut Vec<Entry>) {
+        let excluded = entries.extract_if(.., |entry| {
+            let paths = [entry.path.as_path(), Path::new(&*entry.file.name)];
+            self.excluded.iter().any(|pattern| paths.iter().any(|path| pattern.matches(&tidy(path))))
+        });
+        self.skipped.extend(excluded.map(|entry| (entry.file.name, Skip::Excluded)));
+    }
+}
+
+impl FilePattern {
+    fn matches(&self, path: &Path) -> bool {
+        let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+        let names = path.iter().map(Path::new);
+        path.ancestors().chain(names).any(|part| part != "" && self.0.matches_path_with(part, options))
+    }
+}
+
+impl FromStr for FilePattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let pattern = glob::Pattern::new(text.trim_start_matches("./").trim_end_matches('/'));
+        pattern.map(Self).map_err(|error| Error::new(format!("{} is no glob: {}", code(text), error.msg)))
+    }
+}
+
+/// Without `.` and, where that is possible, without `..`.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
+            _ => tidy.push(component),
+        }
+    }
+    tidy
+}

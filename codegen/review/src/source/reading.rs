@@ -1,0 +1,136 @@
+//! The objects of a source, whatever its kind.
+
+use std::{fs, io};
+
+use crdsmith_model::{Definition, Diagnostic, Document, Error, Level, Node, Result};
+
+use super::file::{File, Reading};
+use super::git::{self, Revision};
+use super::gitops::{self, Repository};
+use super::listing::{Entry, Selection};
+use super::{Manifests, Sink, Source, cluster, folder, rendered};
+
+impl Source {
+    /// Every object. For a cluster, that is its CRDs.
+    pub fn read(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Document>> {
+        let mut documents = Vec::new();
+        self.each(Reading::Whole, &[cluster::CRDS.to_owned()], &mut Selection::default(), notes, &mut |document| {
+            documents.push(document);
+            Ok(())
+        })?;
+        Ok(documents)
+    }
+
+    /// Every resource, in memory that does not grow with their number. Patches are none, and `gitops:` renders nothing.
+    /// From a cluster, it lists the `kinds`, each spelt `plural.version.group`.
+    pub fn stream(&self, kinds: &[String], notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
+        self.stream_selected(kinds, &mut Selection::default(), notes, sink)
+    }
+
+    pub fn stream_selected(
+        &self,
+        kinds: &[String],
+        selection: &mut Selection,
+        notes: &mut Vec<Diagnostic>,
+        sink: Sink,
+    ) -> Result<()> {
+        self.each(Reading::Streamed, kinds, selection, notes, sink)
+    }
+
+    /// The CRDs that lie among the resources of `sources`, if any do.
+    pub fn crds_among(
+        sources: &[Self],
+        selection: &mut Selection,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Definition>> {
+        let mut crds = Vec::new();
+        for source in sources {
+            if let Self::Gitops(place) = source {
+                let mut repository = Repository::read(place, selection, notes)?;
+                let failures = repository.render_all(notes)?;
+                notes.extend(failures);
+                crds.extend(repository.documents.into_iter().filter(Document::is_crd));
+            } else {
+                // Reading the resources gives the same notes.
+                source.each(
+                    Reading::Whole,
+                    &[cluster::CRDS.to_owned()],
+                    selection,
+                    &mut Vec::new(),
+                    &mut |document| {
+                        crds.extend(document.is_crd().then_some(document));
+                        Ok(())
+                    },
+                )?;
+            }
+        }
+        Ok(Manifests::from_documents(crds, Vec::new())?.crds)
+    }
+
+    /// Takes in what a pipe holds, so that it can be read twice.
+    pub fn kept(self) -> Result<Self> {
+        let file = File::named(self.to_string());
+        let text = match &self {
+            Self::Stdin => file.text(io::stdin().lock())?,
+            Self::Path(pipe) if !pipe.is_file() && !pipe.is_dir() => {
+                file.text(fs::File::open(pipe).map_err(|error| Error::io("read it", pipe, &error))?)?
+            }
+            _ => return Ok(self),
+        };
+        Ok(Self::Text { name: self.to_string(), text })
+    }
+
+    /// Whether this names a commit that exists and a path that the commit lacks.
+    pub fn is_absent_from_git(&self) -> bool {
+        let Some(Self::Git { reference, path }) = self.files() else { return false };
+        Revision::resolve(reference).and_then(|mut revision| revision.lacks(path)).unwrap_or(false)
+    }
+
+    /// For a REF that is a pattern: the newest release tag that matches it, if one does.
+    pub fn newest_tag(&self) -> Option<Result<Option<String>>> {
+        let Self::Git { reference, .. } = self.files()? else { return None };
+        (reference.contains('*') && !reference.contains("...")).then(|| git::newest_tag(reference))
+    }
+
+    pub(super) fn entries(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Entry>> {
+        match self {
+            Self::Git { reference, path } => Revision::resolve(reference)?.entries(path, notes),
+            Self::Path(path) => folder::entries(path, notes),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn each(
+        &self,
+        reading: Reading,
+        kinds: &[String],
+        selection: &mut Selection,
+        notes: &mut Vec<Diagnostic>,
+        sink: Sink,
+    ) -> Result<()> {
+        let label = self.to_string();
+        let mut read = || match self {
+            Self::Path(_) | Self::Git { .. } => selection.read(self.entries(notes)?, reading, notes, sink),
+            Self::Stdin => File::named(label.as_str()).read(io::stdin().lock(), reading, notes, sink),
+            Self::Text { name, text } => File::named(name.as_str()).read(text.as_bytes(), reading, notes, sink),
+            Self::Crds { name, crds } => crds.iter().try_for_each(|crd| {
+                sink(Document { file: name.as_str().into(), root: Node::from_value(crd.to_json(), 0), chart: None })
+            }),
+            Self::Cluster { context } => cluster::list(context.as_deref(), kinds, notes, sink),
+            Self::Kustomize(place) => rendered::kustomized(place, &label, notes)?.into_iter().try_for_each(&mut *sink),
+            Self::Helm(chart) => chart.render(&label, notes)?.into_iter().try_for_each(&mut *sink),
+            Self::Gitops(place) if reading == Reading::Streamed => {
+                let mut entries = place.entries(notes)?;
+                gitops::take_charts(&mut entries);
+                selection.read(entries, reading, notes, sink)
+            }
+            Self::Gitops(place) => {
+                let mut repository = Repository::read(place, selection, notes)?;
+                let failures = repository.render_all(notes)?.into_iter();
+                Error::all(failures.map(|failure| Diagnostic { level: Level::Error, ..failure }.into()))?;
+                repository.documents.into_iter().try_for_each(&mut *sink)
+            }
+        };
+        read().map_err(|error| error.at(&self.origin()))
+    }
+}
