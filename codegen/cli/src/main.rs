@@ -29,6 +29,7 @@ struct Cli {
 enum Command {
     Diff(diff::Args),
     Check(command::check::Args),
+    Lint(command::lint::Args),
     Validate(command::validate::Args),
     Import(command::import::Args),
     Convert(command::convert::Args),
@@ -47,6 +48,7 @@ fn main() -> ExitCode {
     Console::run(|console| match cli.command {
         Command::Diff(args) => args.run(console),
         Command::Check(args) => args.run(console),
+        Command::Lint(args) => args.run(console),
         Command::Validate(args) => args.run(console),
         Command::Import(args) => args.run(console),
         Command::Convert(args) => args.run(console),

@@ -5,7 +5,7 @@
 use crdsmith_diff::{Rule, Verdict};
 use crdsmith_model::prose::{closest, code};
 use crdsmith_model::{Error, Level};
-use crdsmith_server::{check, validate};
+use crdsmith_server::{check, lint, validate};
 
 pub struct Entry {
     pub id: &'static str,
@@ -25,6 +25,7 @@ pub enum Command {
     Diff,
     Check,
     Validate,
+    Lint,
 }
 
 /// How bad a rule's findings usually are.
@@ -35,13 +36,14 @@ pub enum Weight {
 }
 
 impl Command {
-    pub const ALL: [Self; 3] = [Self::Diff, Self::Check, Self::Validate];
+    pub const ALL: [Self; 4] = [Self::Diff, Self::Check, Self::Validate, Self::Lint];
 
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Diff => "diff",
             Self::Check => "check",
             Self::Validate => "validate",
+            Self::Lint => "lint",
         }
     }
 }
@@ -63,11 +65,13 @@ pub fn entries() -> impl Iterator<Item = Entry> {
     let of_crd = |rule: &check::Rule| problem(Command::Check, rule.id(), rule.level(), rule.summary(), rule.remedy());
     let of_resource =
         |rule: &validate::Rule| problem(Command::Validate, rule.id(), rule.level(), rule.summary(), rule.remedy());
+    let of_lint = |rule: &lint::Rule| problem(Command::Lint, rule.id(), rule.level(), rule.summary(), rule.remedy());
     Rule::ALL
         .iter()
         .map(change)
         .chain(check::Rule::ALL.iter().map(of_crd))
         .chain(validate::Rule::ALL.iter().map(of_resource))
+        .chain(lint::Rule::ALL.iter().map(of_lint))
 }
 
 fn problem(command: Command, id: &'static str, level: Level, title: &'static str, remedy: &'static str) -> Entry {

@@ -107,17 +107,24 @@ features! {
     31 Networks "CEL has `isIP`, `ip`, `isCIDR`, `cidr` and their methods."
         instead "use the format `ipv4`, `ipv6` or `cidr`, or `matches`";
     31 SelectableFields "`selectableFields` is kept. Before, it is dropped.";
+    31 OptionalType "CEL has the name `optional_type`.";
+    31 ChainedOptMap "`optMap` and `optFlatMap` may follow one another, and `map` and `filter`." instead "test with `has`, and read the field itself";
+    31 ClosedBranches "`additionalProperties: false` may stand under `allOf`, `anyOf`, `oneOf` and `not`.";
     32 NamedFormats "CEL has `format.dns1123Label()` and its relatives." instead "use a `pattern` or `matches`";
     32 Selectors "CEL has the authorizer's `fieldSelector` and `labelSelector`.";
     32 ReservedWords "A rule may write `self.namespace` for `self.__namespace__`, and so for every reserved word.";
     32 LibraryEquality "`==` has a bounded cost for quantities, addresses and URLs.";
+    32 LateOffsets "`indexOf` and `lastIndexOf` give -1 for an offset past the end of a string. Before, that is an error.";
     33 StatusRatcheting "Ratcheting applies to the status subresource too.";
     33 TwoVariables "CEL macros take two variables, and there are `transformList`, `transformMap` and `transformMapEntry`."
         instead "use one variable, and `map[key]` for the value";
     33 ListEnds "CEL has `first`, `last`, `optional.unwrap` and `unwrapOpt`." instead "write `list[?0]` or `list[?size(list) - 1]`";
     33 EntrySizes "Cost estimates know the sizes of items in lists and maps that a rule builds, and see through `dyn`.";
+    33 InnerNetworks "`containsCIDR` finds every network within another. Before, both must start at one address.";
     34 Semver "CEL has `isSemver`, `semver` and their methods." instead "use a `pattern` or `matches`";
     34 IntOrStringLength "`maxLength` bounds the estimated cost of a rule on an integer-or-string.";
+    34 NullFields "In CEL, an object that has a null field equals itself. Before, it fails `self == oldSelf`.";
+    34 EmptySearch "`lastIndexOf` gives -1 in an empty string. Before, that is an error.";
     34 NameFormatDefaults "A default must have the format `k8s-short-name` or `k8s-long-name` that its field names.";
     35 NameFormats "Resources must have the formats `k8s-short-name` and `k8s-long-name`.";
     35 Lists "CEL has `sort`, `sortBy`, `distinct`, `reverse`, `slice`, `flatten` and `lists.range`."

@@ -5,6 +5,7 @@
 pub mod cel;
 pub mod check;
 mod kubernetes;
+pub mod lint;
 pub mod pattern;
 mod rule;
 pub mod string_format;

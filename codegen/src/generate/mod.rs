@@ -17,6 +17,8 @@ mod unmeetable;
 
 #[cfg(feature = "tasks")]
 pub(crate) use channels::STANDARD;
+#[cfg(feature = "tasks")]
+pub(crate) use project::check;
 pub use project::{Generated, Project, Warning};
 pub(crate) use root::Root;
 #[cfg(feature = "tasks")]

@@ -5,6 +5,8 @@ use std::fmt;
 
 use crdsmith_model::prose::code;
 use crdsmith_model::{Definition, Diagnostic, Error, Result};
+use crdsmith_server::Kubernetes;
+use crdsmith_server::check::{check_for, name_clashes, oldest};
 use serde::Serialize;
 
 use super::channels::{self, Channels, Promotion, STANDARD};
@@ -38,6 +40,9 @@ pub struct Project {
     channels: Channels,
     /// The one that is generated.
     channel: String,
+    kubernetes: Option<String>,
+    /// Whether it is enough that some version of Kubernetes accepts each CRD.
+    takes_any_kubernetes: bool,
     roots: Vec<Root>,
     /// What could not be read as a CRD is reported when generating.
     external: Vec<Result<Definition, String>>,
@@ -65,6 +70,8 @@ impl Project {
             releases: Vec::new(),
             channels: Channels::default(),
             channel: STANDARD.to_owned(),
+            kubernetes: None,
+            takes_any_kubernetes: false,
             roots: Vec::new(),
             external: Vec::new(),
         }
@@ -75,6 +82,24 @@ impl Project {
     pub fn releases(mut self, releases: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.releases.extend(releases.into_iter().map(Into::into));
         self
+    }
+
+    /// The version of Kubernetes that must accept the CRDs, from `"1.29"` to `"1.36"`: the oldest that you support.
+    /// The default is 1.34. It decides only whether generating succeeds, never what is generated.
+    #[must_use]
+    pub fn kubernetes(mut self, version: impl Into<String>) -> Self {
+        self.kubernetes = Some(version.into());
+        self
+    }
+
+    pub(crate) fn target(&self) -> Result<Option<Kubernetes>> {
+        self.kubernetes.as_deref().map(str::parse).transpose()
+    }
+
+    /// For the tasks, which hold only the releases that they write to the target.
+    #[cfg(feature = "tasks")]
+    pub(crate) fn for_any_kubernetes(self) -> Self {
+        Self { takes_any_kubernetes: true, ..self }
     }
 
     /// Adds a channel: a variant of each release in which these features are on. Every project has the channel
@@ -256,9 +281,15 @@ impl Project {
             own.chain(external).filter_map(|made| made.map_err(|error| errors.push(error)).ok()).collect();
         definitions.sort_by(|a, b| a.name().cmp(b.name()));
         errors.extend(repeated_names(&definitions));
+        warnings.extend(name_clashes(&definitions));
 
+        let target = self.target()?.filter(|_| !self.takes_any_kubernetes).unwrap_or_default();
         for definition in &definitions {
-            match check(definition) {
+            let on_another = |error| {
+                let other = self.takes_any_kubernetes.then(|| oldest(definition, None)).flatten();
+                check(definition, other.ok_or(error)?.version)
+            };
+            match check(definition, target).or_else(on_another) {
                 Ok(found) => warnings.extend(
                     [found, lost::warnings(definition), unmeetable::warnings(definition)].into_iter().flatten(),
                 ),
@@ -287,9 +318,9 @@ fn repeated_names(sorted: &[Definition]) -> Vec<Error> {
 }
 
 /// The server's refusals as an error, or else its warnings. A field that is used in many places is named once.
-pub(super) fn check(definition: &Definition) -> Result<Vec<Diagnostic>> {
+pub(crate) fn check(definition: &Definition, target: Kubernetes) -> Result<Vec<Diagnostic>> {
     let mut seen = BTreeSet::new();
-    let mut problems = crdsmith_server::check::check(definition);
+    let mut problems = check_for(definition, target);
     problems.retain(|problem| {
         !problem.origin.is_known() || seen.insert((problem.origin.to_string(), problem.message.clone()))
     });

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crdsmith_model::{Definition, Diagnostic, Error, Origin, Result, RustOrigin, Schema};
+use crdsmith_server::Kubernetes;
 
 use super::draft::Draft;
 use super::releases::Names;
@@ -37,7 +38,7 @@ impl Root {
     pub fn definition(self) -> Result<Definition> {
         let definition = assemble::definition(&[self], &Timeline::default(), Names::Unknown, &mut Vec::new())
             .map_err(Error::distinct)?;
-        project::check(&definition).map(|_warnings| definition)
+        project::check(&definition, Kubernetes::DEFAULT).map(|_warnings| definition)
     }
 
     /// Today's, without generating a schema.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crdsmith_model::{Definition, Error, Result, parallel};
 
 use super::drift::{self, Drift};
+use super::readiness::Readiness;
 use super::release::{Contents, Release, Standing, crd_files};
 use super::render::{File, Form};
 use super::workspace::Workspace;
@@ -24,6 +25,7 @@ pub(super) struct Request<'a> {
     pub freezing: Freezing,
     pub strangers: Strangers,
     pub form: Form,
+    pub readiness: Readiness<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,6 +132,7 @@ impl<'a> Request<'a> {
                 built.drift = Some(drift::find(&target, &built.crds)?);
             }
             Standing::Open | Standing::Frozen => {
+                built.warnings.extend(self.readiness.warnings(release, &built.crds)?);
                 let files = built.files.insert(self.form.files(&built.crds, &mut built.warnings));
                 let names = files.iter().map(|file| file.name.as_str()).collect();
                 built.others = crd_files(&target.folder, &names)?.into_keys().collect();

@@ -5,6 +5,7 @@ use crdsmith_model::{Error, Origin, Result, parallel};
 
 use super::files::{Freezing, Request};
 use super::history::{self, CURRENT, History};
+use super::readiness::Readiness;
 use super::release::{Release, Standing, crd_files, warn_once};
 use super::render::Form;
 use super::workspace::{Workspace, only, unknown};
@@ -56,6 +57,7 @@ impl Args {
             freezing: Freezing::Freeze { order },
             strangers: Strangers::Refuse,
             form: Form::V1,
+            readiness: Readiness::new(workspace, None)?,
         };
         let analysis = request.analyse()?;
         warn_once(&analysis.warnings, console);

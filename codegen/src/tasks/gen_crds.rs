@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use crdsmith_model::prose::{code, count, printable};
 use crdsmith_model::{Error, Result};
+use crdsmith_server::Kubernetes;
 
 use super::files::{Analysis, Freezing, Request};
+use super::readiness::Readiness;
 use super::release::{Standing, warn_once};
 use super::render::Form;
 use super::steps;
 use super::workspace::Workspace;
-use crate::command::{Console, Outcome};
+use crate::command::{Console, Outcome, target};
 use crate::file_set::{Action, Strangers};
 
 const EXAMPLES: &str = "\
@@ -42,6 +44,9 @@ pub(super) struct Args {
     /// Write apiextensions.k8s.io/v1beta1, for Kubernetes before 1.16
     #[arg(long, requires = "out")]
     v1beta1: bool,
+    /// The version of Kubernetes that must accept the CRDs [default: the project's, or from the settings, or 1.34]
+    #[arg(long, value_name = "VERSION", value_parser = target::parse)]
+    kubernetes: Option<Kubernetes>,
 }
 
 impl Args {
@@ -58,6 +63,7 @@ impl Args {
             freezing: if self.amend { Freezing::Amend } else { Freezing::Respect },
             strangers: if self.adopt { Strangers::Adopt } else { Strangers::Refuse },
             form: if self.v1beta1 { Form::V1beta1 } else { Form::V1 },
+            readiness: Readiness::new(workspace, self.kubernetes)?,
         };
         let analysis = request.analyse()?;
         warn_once(&analysis.warnings, console);

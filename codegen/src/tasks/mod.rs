@@ -27,6 +27,7 @@ mod frozen;
 mod gen_crds;
 mod helm;
 mod history;
+mod readiness;
 mod release;
 mod render;
 mod steps;
@@ -76,7 +77,7 @@ impl Tasks {
 
     /// Adds a set of CRDs that is released together. Each further channel gets the folder `<project>-<channel>`.
     pub fn project(mut self, project: Project) -> Self {
-        self.projects.extend(project.each_channel());
+        self.projects.extend(project.for_any_kubernetes().each_channel());
         self
     }
 

@@ -7,6 +7,7 @@ mod diff;
 mod freezing;
 mod generating;
 mod guide;
+mod readiness;
 mod reference;
 mod repository;
 mod unmarked;

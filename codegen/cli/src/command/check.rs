@@ -1,29 +1,27 @@
 //! `crdsmith check`.
 
-use std::collections::HashMap;
-
-use anstyle::{AnsiColor, Style};
+use crdsmith::__cli::target::Target;
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{count, printable};
-use crdsmith_model::{Diagnostic, Result};
+use crdsmith_model::{Definition, Diagnostic, Result, parallel};
 use crdsmith_review::catalog::Command;
 use crdsmith_review::source::{self, Source};
-use crdsmith_review::{ci, inert};
-use crdsmith_server::check::{self, Rule};
+use crdsmith_server::Kubernetes;
+use crdsmith_server::check::{self, Oldest, Rule};
 use serde_json::{Value, json};
+
+use super::problems::{self, Format};
 
 const EXAMPLES: &str = "\
 Examples:
   crdsmith check config/crd
+  crdsmith check config/crd --kubernetes 1.30
   helm template --include-crds ./chart | crdsmith check -
   crdsmith check config/crd --format github
 
 Exit status: 0 the server would accept every CRD, 1 it would refuse one, 2 could not run.";
 
-/// The text format lists this many places of one problem.
-const MOST_PLACES: usize = 10;
-
-/// Say whether kube-apiserver 1.34 would accept CRDs, without a cluster
+/// Say whether kube-apiserver would accept CRDs, and from which version on, without a cluster
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -33,102 +31,89 @@ pub struct Args {
     /// How to print the problems
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    target: Target,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Github,
-    Sarif,
+struct Checked<'a> {
+    name: &'a str,
+    is_accepted: bool,
+    oldest: Option<Oldest>,
 }
 
 impl Args {
     /// Runs the command.
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
-        let mut notes = Vec::new();
+        let (target, mut notes) = (self.target.version()?, Vec::new());
         let crds = source::crds(&self.sources, &mut notes);
         notes.iter().for_each(|note| console.note(&note.to_string()));
         let crds = crds?;
-        let by_crd: Vec<_> = crdsmith_model::parallel::map(&crds, check::check);
-        let refused = by_crd.iter().filter(|problems| problems.iter().any(Diagnostic::is_error)).count();
-        let (checked, problems) = (by_crd.len(), [by_crd.concat(), check::name_clashes(&crds)].concat());
+        let (checked, problems): (Vec<_>, Vec<_>) = parallel::map(&crds, |crd| judge(crd, target)).into_iter().unzip();
+        let problems = [problems.concat(), check::name_clashes(&crds)].concat();
 
-        console.print(&match self.format {
-            Format::Text => text(&problems, console.is_coloured()) + &summary(checked, refused, &problems),
-            Format::Json => {
-                let problems: Vec<_> = problems.iter().map(to_json).collect();
-                inert::json(&format!("{:#}\n", json!({"checked": checked, "refused": refused, "problems": problems})))
-            }
-            Format::Github => ci::github(&problems) + &summary(checked, refused, &problems),
-            Format::Sarif => ci::sarif(&problems, Command::Check),
+        let refused = checked.iter().filter(|crd| !crd.is_accepted).count();
+        let summary = needs(&checked, target) + &verdict(target, checked.len(), refused, &problems);
+        let fields = json!({
+            "checked": checked.len(),
+            "refused": refused,
+            "kubernetes": target.to_string(),
+            "confirmed": target.is_confirmed(),
+            "crds": checked.iter().map(to_json).collect::<Vec<_>>(),
         });
+        console.print(&self.format.render(Command::Check, &problems, &summary, fields, console.is_coloured()));
         Ok(if refused == 0 { Outcome::Passed } else { Outcome::Findings })
     }
 }
 
-/// A mistake that is repeated at many places is said once.
-fn text(problems: &[Diagnostic], coloured: bool) -> String {
-    let (mut groups, mut indexes) = (Vec::<Vec<&Diagnostic>>::new(), HashMap::new());
-    for problem in problems {
-        let index = *indexes.entry((problem.rule, &problem.message, &problem.remedy)).or_insert(groups.len());
-        match groups.get_mut(index) {
-            Some(group) => group.push(problem),
-            None => groups.push(vec![problem]),
+fn judge(crd: &Definition, target: Kubernetes) -> (Checked<'_>, Vec<Diagnostic>) {
+    let problems = check::check_for(crd, target);
+    let is_accepted = !problems.iter().any(Diagnostic::is_error);
+    (Checked { name: crd.name(), is_accepted, oldest: check::oldest(crd, is_accepted.then_some(target)) }, problems)
+}
+
+/// A paragraph on the CRDs that not every version accepts, and one line on the others.
+fn needs(checked: &[Checked], target: Kubernetes) -> String {
+    let (mut text, mut anywhere) = (String::new(), 0);
+    for (crd, Oldest { version, refusals }) in checked.iter().filter_map(|crd| Some((crd, crd.oldest.as_ref()?))) {
+        anywhere += usize::from(crd.is_accepted && refusals.is_empty());
+        if !refusals.is_empty() {
+            text += &format!("{} needs {}.\n", printable(crd.name), version.labelled());
+        }
+        // Otherwise the refusals stand above.
+        if let Some(first) = refusals.first().filter(|_| *version <= target) {
+            let more = if refusals.len() > 1 {
+                format!(", and {}", count(refusals.len() - 1, "more place"))
+            } else {
+                String::new()
+            };
+            text += &format!("  {}\n  --> {}{more}\n", first.message, printable(&first.origin.to_string()));
         }
     }
-    // Errors come last, where the eye is when the command ends.
-    groups.sort_by_key(|group| group.first().map(|problem| problem.level));
-    let text: String = groups.iter().map(|group| paragraph(group, coloured)).collect();
-    // CI runners take this for the start of a command, wherever in a line it stands.
-    text.replace("##[", "##\\[")
+    let which = match anywhere {
+        0 => return text,
+        _ if anywhere < checked.len() => count(anywhere, "other CRD"),
+        1 => "the CRD".to_owned(),
+        _ => "every CRD".to_owned(),
+    };
+    text + &format!("Kubernetes {}, the oldest that crdsmith knows, accepts {which}.\n", Kubernetes::OLDEST)
 }
 
-fn paragraph(group: &[&Diagnostic], coloured: bool) -> String {
-    let Some(first) = group.first() else { return String::new() };
-    let colour = if first.is_error() { AnsiColor::Red } else { AnsiColor::Yellow };
-    let style = if coloured { Style::new().bold().fg_color(Some(colour.into())) } else { Style::new() };
-    let mut text =
-        format!("{style}{}[{}]{style:#}: {}\n", first.level.as_str(), first.rule.unwrap_or_default(), first.message);
-    for problem in group.iter().take(MOST_PLACES) {
-        text += &format!("  --> {}: {}\n", printable(&problem.origin.to_string()), problem.subject);
-    }
-    if group.len() > MOST_PLACES {
-        text += &format!("  --> and {}; `--format json` lists all\n", count(group.len() - MOST_PLACES, "more place"));
-    }
-    if let Some(remedy) = &first.remedy {
-        text += &format!("  help: {remedy}\n");
-    }
-    text + "\n"
-}
-
-fn summary(checked: usize, refused: usize, problems: &[Diagnostic]) -> String {
-    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+fn verdict(target: Kubernetes, checked: usize, refused: usize, problems: &[Diagnostic]) -> String {
     let is_complete = problems.iter().all(|problem| problem.rule != Some(Rule::Unchecked.id()));
     let verdict = match refused {
         0 if !is_complete => format!("accept what could be checked of {}", count(checked, "CRD")),
         0 => format!("accept {}", count(checked, "CRD")),
         _ => format!("refuse {refused} of {}", count(checked, "CRD")),
     };
-    format!(
-        "Kubernetes 1.34 would {verdict}: {}, {}.\n",
-        count(errors, "error"),
-        count(problems.len() - errors, "warning")
-    )
+    format!("{} would {verdict}: {}.\n", target.labelled(), problems::totals(problems))
 }
 
-fn to_json(problem: &Diagnostic) -> Value {
+fn to_json(crd: &Checked) -> Value {
+    let refusals = crd.oldest.iter().flat_map(|oldest| &oldest.refusals);
     json!({
-        "rule": problem.rule,
-        "severity": problem.level.as_str(),
-        "object": problem.subject.object,
-        "version": problem.subject.version,
-        "path": problem.subject.path.as_ref().map(ToString::to_string),
-        "field": problem.subject.field,
-        "message": problem.message,
-        "help": problem.remedy,
-        "file": problem.origin.file(),
-        "line": problem.origin.line(),
+        "name": crd.name,
+        "accepted": crd.is_accepted,
+        "oldest": crd.oldest.as_ref().map(|oldest| oldest.version.to_string()),
+        "because": refusals.map(problems::to_json).collect::<Vec<_>>(),
     })
 }

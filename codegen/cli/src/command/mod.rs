@@ -3,4 +3,6 @@
 pub mod check;
 pub mod convert;
 pub mod import;
+pub mod lint;
+mod problems;
 pub mod validate;

@@ -3,6 +3,8 @@
 mod check;
 mod explain;
 pub mod import;
+mod kubernetes;
+mod lint;
 mod report;
 mod sources;
 mod support;

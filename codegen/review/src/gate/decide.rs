@@ -67,6 +67,8 @@ impl Config {
         let rulings =
             diff.changes.iter().enumerate().map(|(index, change)| judge.rule(change, impact(index))).collect();
         let unused = self.waivers.iter().enumerate().filter(|(position, _)| !judge.used.contains(position));
+        // The others are those of `crdsmith lint`.
+        let unused = unused.filter(|(_, waiver)| Rule::parse(waiver.rule.0).is_some());
         Decision { config: self, rulings, unused: unused.map(|(_, waiver)| waiver).collect() }
     }
 }

@@ -94,8 +94,8 @@ impl<'a> Setting<'a> {
     }
 
     fn rule(self, id: &str) -> Result<RuleId> {
-        let rule = Rule::parse(id).ok_or_else(|| self.placed(catalog::unknown(id, &[Command::Diff])))?;
-        Ok(RuleId(rule.id()))
+        let known = Rule::parse(id).map(Rule::id).or_else(|| Some(super::lints::rule(id)?.id()));
+        known.map(RuleId).ok_or_else(|| self.placed(catalog::unknown(id, &[Command::Diff, Command::Lint])))
     }
 
     fn threshold(self) -> Result<Threshold> {

@@ -9,11 +9,13 @@ mod decode;
 mod deprecation;
 mod edit;
 mod file;
+mod lints;
 mod path_pattern;
 mod released;
 mod waiver;
 
 pub use config::{Config, Threshold};
 pub use decide::{Decision, Relief, Ruling};
+pub use lints::Linted;
 pub(crate) use released::Released;
 pub use waiver::Waiver;

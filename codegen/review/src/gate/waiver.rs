@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::{Change, Place};
-use crdsmith_model::Path;
 use crdsmith_model::prose::code;
+use crdsmith_model::{Diagnostic, Path, Subject};
 use serde::Serialize;
 
 use super::config::RuleId;
@@ -33,9 +33,17 @@ impl Waiver {
         self.matches(&place.object, [&place.version, &place.old_version].map(Option::as_deref), place.path.as_ref())
     }
 
+    pub(super) fn covers_finding(&self, finding: &Diagnostic) -> bool {
+        let Subject { object, version, path, field: _ } = &finding.subject;
+        finding.rule == Some(self.rule.0) && self.matches(object, [version.as_deref(), None], path.as_ref())
+    }
+
+    pub fn covers_crd(&self, name: &str) -> bool {
+        self.crd.as_deref().is_none_or(|crd| crd.strip_prefix('*').map_or(crd == name, |end| name.ends_with(end)))
+    }
+
     pub(super) fn matches(&self, name: &str, versions: [Option<&str>; 2], path: Option<&Path>) -> bool {
-        let is_crd = |crd: &str| crd.strip_prefix('*').map_or(crd == name, |end| name.ends_with(end));
-        self.crd.as_deref().is_none_or(is_crd)
+        self.covers_crd(name)
             && (self.version.is_none() || versions.contains(&self.version.as_deref()))
             && self.path.as_ref().is_none_or(|pattern| path.is_some_and(|path| pattern.matches(path)))
     }
@@ -72,7 +80,7 @@ impl Waiver {
     }
 
     /// Names it within a sentence.
-    pub(super) fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         self.scope().map(|(key, value)| format!("{key} {}", code(&value))).collect::<Vec<_>>().join(", ")
     }
 }

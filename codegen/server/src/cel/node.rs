@@ -18,6 +18,7 @@ static STRING: LazyLock<Schema> = LazyLock::new(|| Schema::of_type(Type::String)
 pub(super) struct TypedNode<'s> {
     schema: &'s Schema,
     role: Role,
+    pub target: Kubernetes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +58,15 @@ impl PartialEq for TypedNode<'_> {
 impl<'s> TypedNode<'s> {
     pub fn new(schema: &'s Schema, is_resource_root: bool) -> Self {
         let is_resource = is_resource_root && !declares_standard_fields(schema);
-        Self { schema, role: if is_resource { Role::Resource } else { Role::Plain } }
+        Self { schema, role: if is_resource { Role::Resource } else { Role::Plain }, target: Kubernetes::DEFAULT }
     }
 
-    fn child(schema: &'s Schema) -> Self {
-        Self::new(schema, schema.embedded_resource)
+    pub fn for_kubernetes(self, target: Kubernetes) -> Self {
+        Self { target, ..self }
+    }
+
+    fn child(self, schema: &'s Schema) -> Self {
+        Self::new(schema, schema.embedded_resource).for_kubernetes(self.target)
     }
 
     pub fn schema(self) -> &'s Schema {
@@ -77,8 +82,8 @@ impl<'s> TypedNode<'s> {
         match schema.ty {
             _ if self.role == Role::Metadata => Shape::Object,
             _ if schema.int_or_string => Shape::IntOrString,
-            Some(Type::Object) => schema.values().map_or(Shape::Object, |values| Shape::Map(Self::child(values))),
-            Some(Type::Array) => schema.items.as_deref().map_or(Shape::Untyped, |it| Shape::List(Self::child(it))),
+            Some(Type::Object) => schema.values().map_or(Shape::Object, |values| Shape::Map(self.child(values))),
+            Some(Type::Array) => schema.items.as_deref().map_or(Shape::Untyped, |it| Shape::List(self.child(it))),
             Some(Type::String) => match schema.format.as_deref() {
                 Some("byte") => Shape::Bytes,
                 Some("duration") => Shape::Duration,
@@ -111,11 +116,11 @@ impl<'s> TypedNode<'s> {
     pub fn property(self, name: &str) -> Option<Self> {
         match (self.role, name) {
             (Role::Resource, "apiVersion" | "kind") | (Role::Metadata, "name" | "generateName") => {
-                Some(Self::child(&STRING))
+                Some(self.child(&STRING))
             }
             (Role::Resource, "metadata") => Some(Self { role: Role::Metadata, ..self }),
             (Role::Metadata, _) => None,
-            (Role::Plain | Role::Resource, _) => self.schema.property(name).map(Self::child),
+            (Role::Plain | Role::Resource, _) => self.schema.property(name).map(|field| self.child(field)),
         }
     }
 
@@ -137,20 +142,20 @@ impl<'s> TypedNode<'s> {
     }
 
     /// The keyword that bounds the size, and its value.
-    pub fn bound(self, target: Kubernetes) -> Option<(&'static str, Option<i64>)> {
+    pub fn bound(self) -> Option<(&'static str, Option<i64>)> {
         match self.shape() {
             Shape::List(_) => Some(("maxItems", self.schema.max_items)),
             Shape::Map(_) => Some(("maxProperties", self.schema.max_properties)),
             Shape::String if self.schema.max_length.is_none() && !self.schema.allowed.is_empty() => None,
-            Shape::IntOrString if !target.has(Feature::IntOrStringLength) => None,
+            Shape::IntOrString if !self.target.has(Feature::IntOrStringLength) => None,
             Shape::String | Shape::Bytes | Shape::IntOrString => Some(("maxLength", self.schema.max_length)),
             _ => None,
         }
     }
 
     /// The most items, entries or bytes that the server expects. For objects, numbers and booleans that is zero.
-    pub fn max_size(self, target: Kubernetes) -> u64 {
-        let bound = self.bound(target).and_then(|(_, bound)| bound).map(|bound| bound.max(0).unsigned_abs());
+    pub fn max_size(self) -> u64 {
+        let bound = self.bound().and_then(|(_, bound)| bound).map(|bound| bound.max(0).unsigned_abs());
         let room = MAX_REQUEST - 2;
         let longest_member = || self.schema.allowed.iter().map(|it| it.as_str().map_or(0, str::len) as u64).max();
         // `maxLength` counts characters, and one may take four bytes.

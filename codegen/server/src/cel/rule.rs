@@ -66,6 +66,7 @@ pub struct Compiled {
     field_path: Option<FieldPath>,
     is_resource_root: bool,
     is_old_self_optional: bool,
+    target: Kubernetes,
 }
 
 #[derive(Debug)]
@@ -88,16 +89,16 @@ pub fn compile_for(
     is_resource_root: bool,
     target: Kubernetes,
 ) -> Result<Compiled, Vec<CompileError>> {
-    let root = TypedNode::new(node, is_resource_root);
+    let root = TypedNode::new(node, is_resource_root).for_kubernetes(target);
     if !root.has_type() {
         let message = "rules cannot see this node; give it, or its items or values, a `type`".to_owned();
         return Err(vec![CompileError { part: RulePart::Node, message }]);
     }
     let is_old_self_optional = rule.optional_old_self == Some(true) && target.has(Feature::OptionalOldSelf);
     let build = |part, source: &str, wanted| {
-        Program::new(source, root, is_old_self_optional, &wanted, target).map_err(|mistake| {
+        Program::new(source, root, is_old_self_optional, &wanted).map_err(|mistake| {
             let is_dropped = rule.optional_old_self == Some(true) && !is_old_self_optional;
-            let message = if is_dropped && Program::new(source, root, true, &wanted, target).is_ok() {
+            let message = if is_dropped && Program::new(source, root, true, &wanted).is_ok() {
                 Feature::OptionalOldSelf.refusal("an optional `oldSelf`")
             } else {
                 mistake.describe(source)
@@ -124,6 +125,7 @@ pub fn compile_for(
                 field_path,
                 is_resource_root,
                 is_old_self_optional,
+                target,
             })
         }
         (rule, message, path) => Err([rule.err(), message.err(), path.err()].into_iter().flatten().collect()),
@@ -131,13 +133,7 @@ pub fn compile_for(
 }
 
 impl Program {
-    fn new(
-        source: &str,
-        root: TypedNode,
-        is_old_self_optional: bool,
-        wanted: &Type,
-        target: Kubernetes,
-    ) -> Result<Self, Mistake> {
+    fn new(source: &str, root: TypedNode, is_old_self_optional: bool, wanted: &Type) -> Result<Self, Mistake> {
         let expr = syntax::parse(source)?;
         let uses_old_self = expr.mentions_old_self();
         if expr.descendants().any(is_protobuf_message) {
@@ -145,7 +141,7 @@ impl Program {
         }
         let this = Type::of(root);
         let typed =
-            typing::check(&expr, this.clone(), if is_old_self_optional { optional(this) } else { this }, target)?;
+            typing::check(&expr, this.clone(), if is_old_self_optional { optional(this) } else { this }, root.target)?;
         match typed.type_of(&expr) {
             ty if ty == wanted => {}
             Type::Dyn => {
@@ -207,7 +203,7 @@ impl Compiled {
 
     /// `node` is the one that the rule was compiled for. A null `old` counts as none.
     pub fn evaluate(&self, node: &Schema, value: &Value, old: Option<&Value>, budget: &mut Budget) -> Verdict {
-        let node = Some(TypedNode::new(node, self.is_resource_root));
+        let node = Some(TypedNode::new(node, self.is_resource_root).for_kubernetes(self.target));
         let old = old.filter(|old| self.uses_old_self() && !old.is_null()).map(|old| Val::from_json(old, node));
         if self.uses_old_self() && old.is_none() && !self.is_old_self_optional {
             return Verdict::Pass;

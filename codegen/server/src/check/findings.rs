@@ -10,7 +10,7 @@ use crate::Kubernetes;
 
 /// A key of the CRD, and where it was written.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub field: String,
     pub origin: Origin,
     pub version: Option<String>,
@@ -36,7 +36,7 @@ impl Spot {
     }
 }
 
-pub(super) struct Findings<'a> {
+pub(crate) struct Findings<'a> {
     pub target: Kubernetes,
     object: &'a str,
     problems: Vec<Diagnostic>,
@@ -44,7 +44,7 @@ pub(super) struct Findings<'a> {
 }
 
 /// The problem that was just reported.
-pub(super) struct Reported<'a>(Option<&'a mut Diagnostic>);
+pub(crate) struct Reported<'a>(Option<&'a mut Diagnostic>);
 
 impl Reported<'_> {
     pub fn help(self, remedy: impl Into<String>) {
@@ -64,11 +64,15 @@ impl<'a> Findings<'a> {
     }
 
     pub fn report(&mut self, rule: Rule, spot: Spot, message: impl Into<String>) -> Reported<'_> {
+        self.add(rule.id(), rule.level(), spot, message)
+    }
+
+    pub fn add(&mut self, rule: &'static str, level: Level, spot: Spot, message: impl Into<String>) -> Reported<'_> {
         let Spot { field, origin, version, path } = spot;
         let subject = Subject { object: self.object.to_owned(), version, path, field };
-        self.errors += usize::from(rule.level() == Level::Error);
-        let problem = Diagnostic::new(rule.level(), origin, printable(&message.into()));
-        self.problems.push(Diagnostic { rule: Some(rule.id()), subject, ..problem });
+        self.errors += usize::from(level == Level::Error);
+        let problem = Diagnostic::new(level, origin, printable(&message.into()));
+        self.problems.push(Diagnostic { rule: Some(rule), subject, ..problem });
         Reported(self.problems.last_mut())
     }
 

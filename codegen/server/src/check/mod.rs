@@ -19,7 +19,8 @@ pub use oldest::{Oldest, oldest};
 pub use rule::Rule;
 pub use unusable::{name_clashes, type_under_apply};
 
-use self::findings::{Findings, Spot};
+pub(crate) use self::findings::{Findings, Spot};
+pub(crate) use self::schema::site::{Edge, Site};
 use crate::Kubernetes;
 
 /// [`check_for`] the default version.

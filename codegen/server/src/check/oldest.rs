@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use crdsmith_model::{Definition, Diagnostic, Schema, Version};
+use crdsmith_model::{Additional, Definition, Diagnostic, Schema, Version};
 
 use super::{Rule, judge};
 use crate::Kubernetes;
 
 /// The kinds of refusal that a later version may not make.
-const LIFTED: [Rule; 3] = [Rule::CelCompile, Rule::CelCost, Rule::CelOldSelf];
+const LIFTED: [Rule; 4] = [Rule::Structural, Rule::CelCompile, Rule::CelCost, Rule::CelOldSelf];
 
 /// The first version that accepts a CRD, of those that crdsmith knows.
 pub struct Oldest {
@@ -17,13 +17,12 @@ pub struct Oldest {
     pub refusals: Vec<Diagnostic>,
 }
 
-/// `None` if no version accepts it. `known` spares a check: a version, and whether that accepts the CRD.
-pub fn oldest(definition: &Definition, known: Option<(Kubernetes, bool)>) -> Option<Oldest> {
-    // Only CEL ever makes an older server stricter than a newer one.
-    let has_rules = definition.spec.versions.iter().filter_map(Version::root).any(Schema::has_rules);
+/// `None` if no version accepts it. `accepting` is a version that is known to, which spares a check.
+pub fn oldest(definition: &Definition, accepting: Option<Kubernetes>) -> Option<Oldest> {
+    let is_portable = definition.spec.versions.iter().filter_map(Version::root).all(is_portable);
     let mut refusals = Vec::new();
     for version in Kubernetes::all() {
-        let is_accepted = known.is_some_and(|(known, is_accepted)| is_accepted && (known == version || !has_rules));
+        let is_accepted = accepting.is_some_and(|accepting| accepting == version || is_portable);
         let found = if is_accepted { Vec::new() } else { errors(definition, version) };
         if found.is_empty() {
             return Some(Oldest { version, refusals });
@@ -33,6 +32,14 @@ pub fn oldest(definition: &Definition, known: Option<(Kubernetes, bool)>) -> Opt
         refusals = found;
     }
     None
+}
+
+/// Whether it has nothing that an older server is stricter about.
+fn is_portable(node: &Schema) -> bool {
+    let fields = node.properties.values().map(AsRef::as_ref);
+    node.rules.is_empty()
+        && node.additional_properties != Some(Additional::Allowed(false))
+        && fields.chain(node.items.as_deref()).chain(node.values()).chain(node.branches()).all(is_portable)
 }
 
 fn errors(definition: &Definition, target: Kubernetes) -> Vec<Diagnostic> {

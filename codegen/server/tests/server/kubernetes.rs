@@ -133,3 +133,12 @@ fn a_prediction_for_the_default_version_is_the_recorded_answer() {
         assert_eq!(case.predicted(Kubernetes::DEFAULT), recorded);
     }
 }
+
+#[test]
+fn the_manual_lists_each_difference() {
+    let manual = crdsmith_fixtures::read("../docs/kubernetes.md");
+    for feature in crdsmith_server::Feature::ALL {
+        let row = format!("| {} | {} |", feature.since(), feature.what());
+        assert!(manual.contains(&row), "{row}");
+    }
+}

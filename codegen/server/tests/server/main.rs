@@ -3,6 +3,7 @@
 mod cel;
 mod check;
 mod kubernetes;
+mod lint;
 mod reasons;
 pub mod recorded;
 mod validate;

@@ -3,6 +3,7 @@
 mod cel;
 mod check;
 mod import;
+mod kubernetes;
 mod operator;
 mod proof;
 mod rehearsal;
@@ -16,6 +17,7 @@ use super::Suite;
 #[rustfmt::skip]
 pub(super) const SUITES: &[Suite] = &[
     Suite::new("cel", cel::cases),
+    Suite::new("kubernetes", kubernetes::cases),
     Suite::new("check-cases", check::cases),
     Suite::new("check-mutations", check::mutations),
     Suite::new("check-sizes", check::sizes),

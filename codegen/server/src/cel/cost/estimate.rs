@@ -10,7 +10,7 @@ use crate::cel::types::Type;
 use crate::cel::typing::{GLOBALS, Meaning, Typed};
 
 pub(in crate::cel) fn estimate(source: &str, expr: &Expr, typed: &Typed, root: TypedNode) -> Estimate {
-    let mut estimator = Estimator { typed, sizes: Sizes::new(root, typed.target), variables: Vec::new() };
+    let mut estimator = Estimator { typed, sizes: Sizes::new(root), variables: Vec::new() };
     let cost = estimator.measure(expr).cost;
     estimator.sizes.into_estimate(cost, source)
 }
@@ -113,9 +113,7 @@ impl<'a> Estimator<'a, '_> {
             measured.push((operand, measure));
         }
         if !self.knows_entries() {
-            for (operand, measure) in &mut measured {
-                (measure.size, measure.entries) = (self.known_size(operand, measure), None);
-            }
+            measured.iter_mut().for_each(|(_, measure)| measure.entries = None);
         }
         measured.rotate_right(receiver.iter().len());
         self.apply(expr, &measured)
@@ -154,7 +152,8 @@ impl<'a> Estimator<'a, '_> {
     }
 
     fn operand(&mut self, expr: &'a Expr, measure: &Measure) -> Operand<'a, 'a> {
-        let size = measure.size.unwrap_or_else(|| self.sizes.endless(&expr.span));
+        let late = if self.knows_entries() { None } else { self.known_size(expr, measure) };
+        let size = measure.size.or(late).unwrap_or_else(|| self.sizes.endless(&expr.span));
         Operand { expr, ty: self.typed.type_of(expr), size, has_size: measure.size.is_some(), route: measure.route }
     }
 

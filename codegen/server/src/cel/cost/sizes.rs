@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use crdsmith_model::Step;
 
 use super::{Estimate, SizedNode};
-use crate::Kubernetes;
 use crate::cel::escape::unescape;
 use crate::cel::node::{Shape, TypedNode};
 use crate::cel::syntax::Span;
@@ -54,7 +53,6 @@ enum Source {
 
 pub(super) struct Sizes<'e, 's> {
     root: TypedNode<'s>,
-    target: Kubernetes,
     buffers: Vec<Vec<Turn<'e>>>,
     sources: Vec<Source>,
     /// The sources that some cost has depended on.
@@ -90,8 +88,8 @@ impl Entries {
 }
 
 impl<'e, 's> Sizes<'e, 's> {
-    pub fn new(root: TypedNode<'s>, target: Kubernetes) -> Self {
-        Self { root, target, buffers: Vec::new(), sources: Vec::new(), used: 0 }
+    pub fn new(root: TypedNode<'s>) -> Self {
+        Self { root, buffers: Vec::new(), sources: Vec::new(), used: 0 }
     }
 
     pub fn extend(&mut self, route: Route, turn: Turn<'e>) -> Route {
@@ -128,12 +126,9 @@ impl<'e, 's> Sizes<'e, 's> {
             steps.push(step);
             node = next;
         }
-        let max = node.max_size(self.target);
-        let sized = node.bound(self.target).map(|(keyword, bound)| SizedNode {
-            path: steps.into_iter().collect(),
-            keyword,
-            bound,
-        });
+        let max = node.max_size();
+        let sized =
+            node.bound().map(|(keyword, bound)| SizedNode { path: steps.into_iter().collect(), keyword, bound });
         Some(Size { min: 0, max, sources: sized.map_or(0, |sized| self.bit(Source::TypedNode(sized, max))) })
     }
 

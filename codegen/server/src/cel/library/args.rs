@@ -5,20 +5,22 @@ use std::sync::OnceLock;
 
 use crdsmith_model::prose::{code, shorten};
 
+use crate::Kubernetes;
 use crate::cel::runtime::{Fault, List, Val};
 use crate::pattern::{Pattern, PatternError};
 
 type PatternCache = OnceLock<Result<Pattern, PatternError>>;
 
 pub(in crate::cel) struct Args<'v, 'a> {
+    pub target: Kubernetes,
     values: &'v [Val<'a>],
     /// Where the second argument is a constant pattern.
     pattern: Option<&'v PatternCache>,
 }
 
 impl<'v, 'a> Args<'v, 'a> {
-    pub fn new(values: &'v [Val<'a>], pattern: Option<&'v PatternCache>) -> Self {
-        Self { values, pattern }
+    pub fn new(values: &'v [Val<'a>], pattern: Option<&'v PatternCache>, target: Kubernetes) -> Self {
+        Self { target, values, pattern }
     }
 
     pub fn all(&self) -> &'v [Val<'a>] {

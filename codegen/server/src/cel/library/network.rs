@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::{Args, Library, malformed};
+use crate::Feature;
 use crate::cel::cost::Price;
 use crate::cel::runtime::{Fault, Val};
 use crate::cel::types::{self, Type};
@@ -71,7 +72,8 @@ pub(super) fn declare(library: &mut Library) {
             .costs(Price::InNetwork { is_network: true, is_string })
             .runs(|it| {
                 let (outer, inner) = (cidr(it, 0)?, cidr(it, 1)?);
-                Ok((outer.prefix <= inner.prefix && outer.contains(inner.address)).into())
+                let is_found = it.target.has(Feature::InnerNetworks) || outer.masked().address == inner.address;
+                Ok((is_found && outer.prefix <= inner.prefix && outer.contains(inner.address)).into())
             });
     }
 }

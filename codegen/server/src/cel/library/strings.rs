@@ -100,8 +100,10 @@ fn substring<'a>(args: &Args<'_, 'a>) -> Outcome<'a> {
 fn index_of<'a>(args: &Args<'_, 'a>) -> Outcome<'a> {
     let (text, part) = (args.text(0)?, args.text(1)?);
     let from = if let [_, _, Val::Int(from)] = args.all() { *from } else { 0 };
-    if part.is_empty() || from >= characters(text) {
-        return Ok(Val::Int(if part.is_empty() { from } else { -1 }));
+    if part.is_empty() {
+        return Ok(Val::Int(from));
+    } else if from >= characters(text) {
+        return past_the_end(args, Feature::LateOffsets);
     }
     Ok(Val::Int(split_at(text, from)?.1.split_once(part).map_or(-1, |(before, _)| from + characters(before))))
 }
@@ -110,7 +112,8 @@ fn last_index_of<'a>(args: &Args<'_, 'a>) -> Outcome<'a> {
     let (text, part) = (args.text(0)?, args.text(1)?);
     let searched = match *args.all() {
         [_, _, Val::Int(from)] if part.is_empty() => return Ok(Val::Int(from)),
-        [_, _, Val::Int(from)] if from >= characters(text) => return Ok(Val::Int(-1)),
+        [_, _, Val::Int(from)] if from >= characters(text) => return past_the_end(args, Feature::LateOffsets),
+        [_, _] if text.is_empty() && !part.is_empty() => return past_the_end(args, Feature::EmptySearch),
         [_, _, Val::Int(from)] => {
             split_at(text, from)?;
             split_at(text, from + characters(part)).map_or(text, |(before, _)| before)
@@ -118,6 +121,10 @@ fn last_index_of<'a>(args: &Args<'_, 'a>) -> Outcome<'a> {
         _ => text,
     };
     Ok(Val::Int(searched.rsplit_once(part).map_or(-1, |(before, _)| characters(before))))
+}
+
+fn past_the_end<'a>(args: &Args, feature: Feature) -> Outcome<'a> {
+    if args.target.has(feature) { Ok(Val::Int(-1)) } else { Err(Fault::error("the search starts outside the string")) }
 }
 
 /// An empty separator splits between characters. The last of a limited number of parts is all the rest.

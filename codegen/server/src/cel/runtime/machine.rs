@@ -125,8 +125,10 @@ impl<'a> Machine<'a> {
         // Paying first stops a call that is far over the limit before it does its work.
         let before = self.cost;
         self.charge(call.price.charge(operands))?;
-        let result =
-            error.map_or_else(|| library::invoke(&call.overloads, &Args::new(operands, call.pattern.as_ref())), Err);
+        let result = error.map_or_else(
+            || library::invoke(&call.overloads, &Args::new(operands, call.pattern.as_ref(), call.target)),
+            Err,
+        );
         if matches!(result, Err(Fault::Crash(_))) {
             self.cost = before;
         }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::list::all;
 use super::value::Extent;
 use super::{Fault, Val};
+use crate::Feature;
 use crate::cel::escape::{escape, unescape};
 use crate::cel::node::{Shape, TypedNode};
 
@@ -140,7 +141,7 @@ impl<'a> Map<'a> {
                 (None, Self::Json(theirs, _)) => Ok(theirs.get(name).map_or(child.is_none(), |their| json == their)),
                 _ => match (field(fields, Some(node), name), other.get(&name.as_str().into())?) {
                     (Some(own), Some(their)) => own.is_same(&their),
-                    (own, their) => Ok(own.is_none() && their.is_none()),
+                    (own, their) => Ok(own.is_none() && their.is_none() && node.target.has(Feature::NullFields)),
                 },
             }
         })

@@ -54,6 +54,7 @@ pub(in crate::cel) struct Step {
 pub(in crate::cel) struct Invocation {
     pub overloads: Vec<&'static Overload>,
     pub price: Price,
+    pub target: Kubernetes,
     pub operands: Vec<Op>,
     /// For a constant pattern. It is built when first needed, because checking a CRD needs only its syntax.
     pub pattern: Option<OnceLock<Result<Pattern, PatternError>>>,
@@ -173,7 +174,7 @@ fn specialize(
         ("[]", _) => index(*fixed(operands)?, Access::Plain),
         ("[?]", _) => index(*fixed(operands)?, Access::Optional),
         (name, [Op::Constant(value)]) if library::is_conversion(name) => {
-            match library::invoke(overloads, &Args::new(std::slice::from_ref(value), None)) {
+            match library::invoke(overloads, &Args::new(std::slice::from_ref(value), None, target)) {
                 Err(Fault::Error(message)) => Err(message),
                 converted => converted.map(Op::Constant).or_else(|_| invocation(call, overloads, operands, target)),
             }
@@ -227,5 +228,5 @@ fn invocation(
     let price =
         first.filter(|price| overloads.iter().all(|other| other.price(target) == *price)).unwrap_or(Price::Fixed(1));
     let pattern = pattern.map(|_| OnceLock::new());
-    Ok(Op::Call(Box::new(Invocation { overloads: overloads.to_vec(), price, operands, pattern })))
+    Ok(Op::Call(Box::new(Invocation { overloads: overloads.to_vec(), price, target, operands, pattern })))
 }

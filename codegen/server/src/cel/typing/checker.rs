@@ -61,6 +61,9 @@ impl<'e, 's> Checker<'e, 's> {
     fn offers(&self, expr: &Expr, it: &Macro) -> Checked<()> {
         match (it.kind, it.variables.len()) {
             (MacroKind::SortBy, _) => self.needs(expr, Feature::Lists, "`sortBy`"),
+            (MacroKind::OptMap | MacroKind::OptFlatMap, _) if it.target.descendants().any(has_empty_list) => {
+                self.needs(expr, Feature::ChainedOptMap, "`optMap` after another macro")
+            }
             (_, 2) => self.needs(expr, Feature::TwoVariables, "a macro with two variables"),
             _ => Ok(()),
         }
@@ -95,6 +98,9 @@ impl<'e, 's> Checker<'e, 's> {
             let ty = ty.clone();
             self.note(expr, Meaning::Variable(slot));
             return Ok(ty);
+        }
+        if name == "optional_type" {
+            self.needs(expr, Feature::OptionalType, "`optional_type`")?;
         }
         self.type_name(expr, name).ok_or_else(|| expr.mistake(advice::no_variable(name, &self.variables)))
     }
@@ -277,6 +283,15 @@ impl<'e, 's> Checker<'e, 's> {
             MacroKind::OptMap => return self.check(&it.body).map(optional),
         };
         self.expect(&it.body, wanted)
+    }
+}
+
+/// Older servers check the target of `optMap` twice, and fail where that gives an empty list two types.
+fn has_empty_list(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::List(items) => items.is_empty(),
+        Kind::Macro(it) => !matches!(it.kind, MacroKind::All | MacroKind::Exists | MacroKind::ExistsOne),
+        _ => false,
     }
 }
 

@@ -4,6 +4,7 @@ use crdsmith_model::prose::code;
 use crdsmith_model::{Additional, Schema, Setting, Type};
 
 use super::site::{Edge, Site};
+use crate::Feature;
 use crate::check::findings::Findings;
 use crate::check::{Rule, decoding};
 
@@ -12,7 +13,8 @@ const DECLARING: [&str; 6] = ["type", "title", "description", "default", "nullab
 pub(super) fn check(site: &Site, findings: &mut Findings) {
     site.node.for_each_keyword(|keyword, setting| {
         let declares = DECLARING.contains(&keyword) || keyword.starts_with("x-kubernetes-");
-        if declares && !matches!(setting, Setting::Flag(false)) && !is_int_or_string_branch(site) {
+        let is_closed = matches!(setting, Setting::Flag(false)) && findings.target.has(Feature::ClosedBranches);
+        if declares && !is_closed && !is_int_or_string_branch(site) {
             let remedy = match keyword {
                 "type" => "state the type outside; for integers and strings alike, use `x-kubernetes-int-or-string`",
                 _ => "move it to the node outside",

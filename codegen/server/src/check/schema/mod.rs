@@ -7,7 +7,7 @@ mod defaults;
 mod lists;
 mod resources;
 mod rules;
-mod site;
+pub(super) mod site;
 mod structure;
 mod values;
 

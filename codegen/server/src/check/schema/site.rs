@@ -7,7 +7,7 @@ use crdsmith_model::{Path, Schema, Step};
 use crate::check::findings::Spot;
 
 /// `'a` is the life of the schema, and `'s` that of the walk's stack.
-pub(super) struct Site<'a, 's> {
+pub(crate) struct Site<'a, 's> {
     pub node: &'a Schema,
     pub edge: Edge<'a>,
     pub parent: Option<&'s Self>,
@@ -18,7 +18,7 @@ pub(super) struct Site<'a, 's> {
 
 /// How a node hangs from its parent.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Edge<'a> {
+pub(crate) enum Edge<'a> {
     Root,
     Field(&'a str),
     Items,

@@ -1,6 +1,6 @@
 //! `crdsmith validate` against the server.
 
-mod ask;
+pub(super) mod ask;
 mod examples;
 mod resources;
 mod schemas;

@@ -60,12 +60,21 @@ pub fn published(context: &Context, upstream: &Path) -> Result<String> {
 
 fn compare(context: &Context, batches: &[Batch]) -> Result<String> {
     let (mut tally, mut refused, mut updates) = (Tally::default(), 0, 0);
+    let target = context.kubernetes()?;
+    // Such a server names some errors of a status write from `status` on, and not from the root.
+    let omits_status = target < "1.31".parse()?;
     for (batch, verdicts) in batches.iter().zip(ask::verdicts(context, batches)?) {
         let definitions = batch.definitions();
-        let validator = Validator::for_kubernetes(&definitions, context.kubernetes()?);
-        for (Write { object, old, subresource }, outcome, verdict) in
+        let validator = Validator::for_kubernetes(&definitions, target);
+        for (Write { object, old, subresource }, outcome, mut verdict) in
             batch.writes.iter().zip(verdicts).map(|(write, verdict)| (write, write.outcome(&validator), verdict))
         {
+            if subresource.is_some() && omits_status {
+                let is_ours = |field: &str| outcome.errors().iter().any(|error| error.field() == field);
+                for cause in verdict.errors.iter_mut().filter(|cause| is_ours(&format!("status.{}", cause.field))) {
+                    cause.field.insert_str(0, "status.");
+                }
+            }
             let disagreement = verdict.disagreement(&outcome);
             tally.expect(disagreement.is_none(), || {
                 let (what, old, crd) = (disagreement.unwrap_or_default(), json!(old), batch.crd["spec"].to_string());
