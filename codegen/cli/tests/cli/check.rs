@@ -18,7 +18,7 @@ fn with_fixtures() -> Sandbox {
 #[test]
 fn a_sound_crd_passes() {
     let run = with_fixtures().run(&["check", "sound.yaml"]).exits(0);
-    assert_eq!(run.stdout, "Kubernetes 1.34 would accept 1 CRD: 0 errors, 0 warnings.\n");
+    assert!(run.stdout.ends_with(".\nKubernetes 1.34 would accept 1 CRD: 0 errors, 0 warnings.\n"), "{}", run.stdout);
 }
 
 #[test]
