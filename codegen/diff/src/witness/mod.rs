@@ -12,6 +12,7 @@ mod sides;
 mod suspicion;
 mod symptom;
 mod trial;
+mod widths;
 
 use std::slice;
 
@@ -22,6 +23,7 @@ use foldhash::HashMap;
 pub use sides::{Sides, Versions};
 pub use suspicion::Suspicion;
 pub use symptom::{Kind, Loss, Symptom};
+pub use widths::overflows;
 
 use self::suspicion::Standing;
 use self::trial::{Confirmed, Trial};

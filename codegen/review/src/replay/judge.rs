@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::sample::{node_at, value_at};
-use crdsmith_diff::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions};
+use crdsmith_diff::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions, overflows};
 use crdsmith_diff::{Change, Diff, Rule, Verdict};
 use crdsmith_model::prose::{literal, short_list, shorten};
 use crdsmith_model::{Definition, Document, Schema, Type, Version};
@@ -144,6 +144,7 @@ impl<'a> Replayer<'a> {
         let has_status =
             !object["status"].is_null() && object["status"].as_object().is_none_or(|status| !status.is_empty());
         let mut symptoms = Symptom::all(object, before, after, versions.new_root());
+        symptoms.extend(overflows(object, versions));
         if has_status
             && !versions.old.has_status_subresource()
             && versions.new.is_some_and(Version::has_status_subresource)

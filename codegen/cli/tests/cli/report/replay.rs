@@ -51,6 +51,14 @@ fn a_break_that_no_change_explains_warns_and_lets_nothing_pass_as_unaffected() {
 }
 
 #[test]
+fn an_integer_that_no_longer_fits_its_format_is_named() {
+    let spec = |format: &str| json!({"type": "array", "items": {"type": "integer", "format": format}});
+    let sandbox = replaying(spec("int64"), spec("int32"), json!([1, 3_000_000_000_u32]));
+    diff(&sandbox, &REPLAY).exits(1).prints("spec[1]: 3000000000");
+    diff(&replaying(spec("int64"), spec("int32"), json!([i32::MIN, i32::MAX])), &REPLAY).exits(0);
+}
+
+#[test]
 fn a_replay_of_nothing_warns() {
     let sandbox = replaying(json!({"type": "integer"}), json!({"type": "integer"}), 1.into());
     assert_eq!(diff(&sandbox, &REPLAY).exits(0).stderr, "");
