@@ -38,6 +38,7 @@ Settings, all optional, in crdsmith.yaml:
   replay:
     unaffected: pass        # accept what affects none of --resources
     complete: true          # accept changes to kinds that --resources lack
+  undecided: fail           # count what could not be decided as breaking
   edge-values: pass         # accept limits that refuse only negative, empty or very large values
   waivers:
   - rule: field-removed     # crd, version and path narrow a waiver

@@ -25,6 +25,8 @@ pub struct Config {
     /// Whether the replayed resources are all that there are.
     pub(super) is_complete: bool,
     pub(super) passes_edge_values: bool,
+    /// Whether a change that is undecided counts as breaking.
+    pub(super) fails_undecided: bool,
     pub waivers: Vec<Waiver>,
     /// From `--released`.
     pub(crate) released: Option<Released>,

@@ -117,7 +117,8 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
         let level = self.config.rules.get(&RuleId(change.rule.id())).copied().unwrap_or(change.verdict);
         let is_raised = change.verdict < Verdict::Breaking
             && matches!(impact, Some(Impact::Checked(affected)) if affected.is_broken());
-        let level = if is_raised { Verdict::Breaking } else { level };
+        let is_doubted = self.config.fails_undecided && change.undecided.is_some();
+        let level = if is_raised || is_doubted { Verdict::Breaking } else { level };
         let (mut reliefs, mut places) = self.waive(change);
         reliefs.extend(self.take_unreleased(change, level, is_raised, &mut places));
         if !self.config.fail_on.fails(level) {

@@ -23,8 +23,17 @@ impl Config {
             return Err(second.fault("a second document begins here", "remove the `---` above it"));
         }
 
-        let [fail_on, rules, alpha, replay, waivers, kubernetes, deprecation, edge_values] =
-            root.keys(["fail-on", "rules", "alpha", "replay", "waivers", "kubernetes", "deprecation", "edge-values"])?;
+        let [fail_on, rules, alpha, replay, waivers, kubernetes, deprecation, edge_values, undecided] = root.keys([
+            "fail-on",
+            "rules",
+            "alpha",
+            "replay",
+            "waivers",
+            "kubernetes",
+            "deprecation",
+            "edge-values",
+            "undecided",
+        ])?;
         let version = |version: Setting| version.text()?.parse().map_err(|error| version.placed(error));
         config.kubernetes = kubernetes.map(version).transpose()?;
         config.fail_on = fail_on.map(Setting::threshold).transpose()?.unwrap_or_default();
@@ -47,6 +56,7 @@ impl Config {
         config.is_complete = complete.map_or(Ok(false), |it| it.choice(&[("false", false), ("true", true)]))?;
         config.passes_edge_values =
             edge_values.map_or(Ok(false), |it| it.choice(&[("fail", false), ("pass", true)]))?;
+        config.fails_undecided = undecided.map_or(Ok(false), |it| it.choice(&[("pass", false), ("fail", true)]))?;
         for waiver in waivers.map(Setting::items).transpose()?.into_iter().flatten() {
             config.waivers.push(waiver.waiver()?);
         }

@@ -199,6 +199,8 @@ fn own_notes(Member { change, ruling, .. }: &Member) -> Vec<String> {
     let Some(ruling) = ruling else { return notes };
     if ruling.is_raised {
         notes.push("The gate counts this as breaking, because it breaks a replayed resource.".to_owned());
+    } else if change.undecided.is_some() && ruling.level > change.verdict {
+        notes.push("The settings count this undecided change as breaking.".to_owned());
     } else if ruling.level != change.verdict {
         notes.push(format!("The settings count this rule as {}.", ruling.level));
     }

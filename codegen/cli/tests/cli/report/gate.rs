@@ -37,6 +37,22 @@ fn the_threshold_comes_from_the_flag_and_then_the_file() {
 }
 
 #[test]
+fn a_setting_fails_what_is_undecided_and_no_other_risk() {
+    let old = with_fields(json!({"a": {"type": "integer"}}));
+    let new = with_fields(json!({"a": {"type": "integer", "x-kubernetes-validations": [{"rule": "self % 1 == 0"}]}}));
+    let sandbox = pair(&old, &new);
+    diff(&sandbox, &[]).exits(0).prints("1 undecided");
+    sandbox.write("crdsmith.yaml", "undecided: fail");
+    diff(&sandbox, &[]).exits(1);
+    let report = report(&sandbox, &[]);
+    assert_eq!(json!([report["verdict"], report["undecided"], report["hitBound"]]), json!(["risky", 1, false]));
+
+    let defaulted = pair(&old, &with_fields(json!({"a": {"type": "integer", "default": 1}})));
+    defaulted.write("crdsmith.yaml", "undecided: fail");
+    diff(&defaulted, &[]).exits(0);
+}
+
+#[test]
 fn a_level_changes_the_outcome_and_not_the_verdict() {
     let sandbox = removal("rules: {field-removed: risky}");
     diff(&sandbox, &[])
