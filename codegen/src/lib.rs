@@ -42,6 +42,7 @@
 //! |---|---|
 //! | `engine` | [`Project`], [`Definition`], [`check`], [`validate`], [`diff()`] and [`review`]. The example needs it. |
 //! | `tasks` | The engine, and [`tasks`]: `gen-crds`, `release` and `diff` for a project's xtask. |
+//! | `webhook` | An HTTPS server for the [`conversion`] between API versions. It needs no engine. |
 //! | `kube` | The engine, and kube 5.3's `Resource` for each root type whose `metadata` is an `ObjectMeta`. |
 //!
 //! An operator needs none of them: `#[crd(kube)]` on a root type implements the traits of its own kube, from 2 to 5.
@@ -56,6 +57,7 @@
 //! | Names | `group`, `version`, `kind`, `plural`, `singular`, `list_kind`, `scope`, `short_names`, `categories`, `labels`, `annotations` |
 //! | A version | `column(…)`, `status_subresource`, `scale(…)`, `selectable_fields`, `storage`, `served`, `deprecated`, `conversion_webhook(…)` |
 //! | Releases | `since`, `until`, `feature`, `deprecated(…)`, `when(…)` with `name` or any other marker |
+//! | Older versions | `older_version(…)`, `was(…)`, `added_in(…)`, `had(…)`, `converts_to(…)`, `when(since_version = …)` |
 //! | Presence | `required`, `optional`, `nullable`, `default` |
 //! | Values | `minimum`, `maximum`, `min_length`, `max_length`, `pattern`, `format`, `enum`, `min_items`, `max_items`, … |
 //! | Rules | `rule`, `immutable`, `exactly_one_of`, `at_most_one_of`, `at_least_one_of` |
@@ -65,12 +67,15 @@
 
 #![warn(missing_docs)]
 
+pub mod conversion;
 mod declare;
 
 #[cfg(feature = "engine")]
 mod api;
 #[cfg(feature = "engine")]
 mod generate;
+#[cfg(feature = "engine")]
+mod laws;
 
 #[cfg(feature = "tasks")]
 mod api_docs;

@@ -1,6 +1,7 @@
 //! The sample types that the tests and the conformance suites share.
 
 pub mod shapes;
+pub mod versioned;
 
 /// Compiles and runs the examples of these pages.
 #[cfg(doctest)]
@@ -11,5 +12,7 @@ pub mod shapes;
     include_str!("../../docs/channels.md"),
     include_str!("../../docs/kube.md"),
     include_str!("../../docs/releases.md"),
+    include_str!("../../docs/library.md"),
+    include_str!("../../docs/conversion-reference.md"),
 )]
 struct Pages;

@@ -1,4 +1,5 @@
 //! `crdsmith` as a project uses it.
 
+mod conversion;
 mod derive;
 mod tasks;

@@ -75,9 +75,9 @@ pub fn split(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
     parts
 }
 
-/// In an expression, `<` is an operator unless it comes first or follows `::`. Only `with` takes a type.
+/// In an expression, `<` is an operator unless it comes first or follows `::`. Only `with` and `via` take a type.
 fn opens_generics(before: &[TokenTree]) -> bool {
-    matches!(before.first(), Some(TokenTree::Ident(name)) if name == "with")
+    matches!(before.first(), Some(TokenTree::Ident(name)) if name == "with" || name == "via")
         || before.last().is_none_or(|last| is_punct(last, ':') || is_punct(last, '='))
 }
 

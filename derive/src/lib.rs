@@ -11,6 +11,7 @@ mod generics;
 mod marker;
 mod names;
 mod valid;
+mod valid_versions;
 mod value;
 
 use proc_macro::TokenStream;

@@ -5,10 +5,11 @@ use serde_derive_internals::ast::Style;
 use crate::ast::{Data, Derive, Field, Input, Variant};
 use crate::errors::Errors;
 use crate::marker::{Effect, Marker, find, identity};
+use crate::valid_versions;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+pub enum Place {
     Root,
     Type,
     NamedField,
@@ -22,7 +23,7 @@ enum Place {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Scope {
+pub enum Scope {
     AllReleases,
     When,
 }
@@ -33,6 +34,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
     if input.derive == Derive::Crd {
         check_root(input, errors);
     }
+    valid_versions::check_type(input, errors);
     match &input.data {
         Data::Struct(fields) => fields.all.iter().for_each(|field| check_field(input, field, fields.style, errors)),
         Data::Enum(variants) => variants.iter().for_each(|variant| check_variant(input, variant, errors)),
@@ -128,12 +130,13 @@ fn refuse_serde_default(markers: &[Marker], errors: &mut Errors) {
                 );
             }
             Effect::When(inner) => refuse_serde_default(inner, errors),
+            Effect::Version(versioned) => refuse_serde_default(&versioned.inner, errors),
             _ => {}
         }
     }
 }
 
-fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Errors) {
+pub fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Errors) {
     for (index, marker) in markers.iter().enumerate() {
         let is_for_a_version = marker.name == "deprecated" && matches!(marker.effect, Effect::Setting(..));
         if is_for_a_version && matches!(place, Place::NamedField | Place::Property) {
@@ -153,8 +156,13 @@ fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Er
                 check_markers(inner, Place::Element, Scope::AllReleases, errors)
             }
             Effect::Property(_, inner) => check_markers(inner, Place::Property, Scope::AllReleases, errors),
+            Effect::Version(versioned) => valid_versions::check_inner(versioned, place, errors),
             Effect::When(inner) => {
-                if ["since", "until", "feature", "without_feature"].iter().all(|name| find(inner, name).is_none()) {
+                valid_versions::check_when(inner, errors);
+                if ["since", "until", "feature", "without_feature", "since_version", "until_version"]
+                    .iter()
+                    .all(|name| find(inner, name).is_none())
+                {
                     errors.add(&marker.name, "`when` needs `since = \"…\"`, `until = \"…\"` or `feature = \"…\"`");
                 }
                 check_markers(inner, place, Scope::When, errors);
@@ -168,6 +176,7 @@ fn check_markers(markers: &[Marker], place: Place, scope: Scope, errors: &mut Er
 fn misplaced(effect: &Effect, place: Place, scope: Scope) -> Option<&'static str> {
     match effect {
         Effect::Nothing | Effect::When(_) => None,
+        Effect::Version(versioned) => valid_versions::misplaced(versioned, place, scope),
         Effect::Feature(_, false) if scope != Scope::When => {
             Some("needs a `when`, as in `when(without_feature = \"…\", max_length = 63)`")
         }

@@ -10,11 +10,12 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use crdsmith::tasks::Tasks;
-use crdsmith_schemas::{argo_cd, karmada, olm};
+use crdsmith_schemas::{argo_cd, cluster_api, karmada, olm};
 
 fn main() -> ExitCode {
     Tasks::new("schemas/crds")
         .project(argo_cd::project())
+        .project(cluster_api::project())
         .project(karmada::project())
         .project(olm::project())
         .gate_config("schemas/gate.yaml")

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crdsmith::Definition;
-use crdsmith_schemas::{argo_cd, karmada, olm};
+use crdsmith_schemas::{argo_cd, cluster_api, karmada, olm};
 use serde_json::Value;
 
 /// The stdout of a task that must end with `status`. It runs outside the checkout.
@@ -46,7 +46,7 @@ fn places_of(changes: &[(String, usize)], word: &str) -> usize {
 
 #[test]
 fn the_committed_files_are_up_to_date() {
-    assert_eq!(xtask(&["gen-crds", "--check"], 0), "5 files up to date, 4 frozen releases intact.\n");
+    assert_eq!(xtask(&["gen-crds", "--check"], 0), "6 files up to date, 4 frozen releases intact.\n");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn the_gate_passes_and_shows_karmadas_waived_break() {
 
 #[test]
 fn outlines() {
-    for project in [argo_cd::project(), karmada::project(), olm::project()] {
+    for project in [argo_cd::project(), cluster_api::project(), karmada::project(), olm::project()] {
         for release in project.release_names() {
             for crd in project.generate(release).unwrap().definitions {
                 let plural = crd.name().split('.').next().unwrap();

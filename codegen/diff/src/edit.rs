@@ -1,5 +1,6 @@
 //! What differs at a place, as data. Folding compares it, and `wording` makes sentences of it.
 
+use crdsmith_model::conversions::Move;
 use crdsmith_model::{CelRule, Deprecation, ListType, MapType, Path, Type};
 use serde_json::{Number, Value};
 
@@ -160,6 +161,14 @@ pub enum Note {
         differences: usize,
         breaks: bool,
     },
+    /// Heads the notes on how a later version differs from this one.
+    Against {
+        version: String,
+        differences: usize,
+        listed: usize,
+    },
+    Converted(Move),
+    Differs(Rule, Box<Edit>, Path),
     /// An added CRD that has the kind of a removed one.
     SameKind(String),
     /// How to make the server accept the CRD.

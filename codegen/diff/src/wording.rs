@@ -264,6 +264,17 @@ impl fmt::Display for Note {
                 let rest = if *breaks { "; those that break are listed too" } else { ", with no further known break" };
                 format!("Its successor {} differs in {}{rest}.", code(version), count(*differences, "place"))
             }
+            Self::Against { version, differences, listed } => {
+                let which =
+                    if listed < differences { format!(", of which the first {listed} follow") } else { String::new() };
+                format!(
+                    "Manifests that move on from {} meet {}{which}.",
+                    code(version),
+                    count(*differences, "difference")
+                )
+            }
+            Self::Converted(moved) => moved.to_string(),
+            Self::Differs(rule, edit, path) => format!("{}.", edit.sentence(*rule, &code(&path.to_string()))),
             Self::SameKind(crd) => format!("{} has the same kind, but objects do not move to it.", code(crd)),
             Self::ScaleDemands(ty) => format!(
                 "The server now refuses every write to an object in which this field is not {}, even one that only \

@@ -5,6 +5,7 @@ mod example;
 mod history;
 mod layout;
 mod markdown;
+mod moves;
 mod resource;
 mod types;
 

@@ -33,7 +33,7 @@ pub(super) fn write(book: &Book, page: &Page, crd: &Definition, without_example:
         out.push_str("\n### Fields\n\nBeside `apiVersion`, `kind` and `metadata`:\n");
         out.push_str(&types::body(book, page, api.root));
     }
-    out
+    out + &super::moves::tables(crd)
 }
 
 fn facts(crd: &Definition, version: &Version) -> String {

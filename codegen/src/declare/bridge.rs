@@ -50,7 +50,6 @@ pub fn describe(generator: &mut SchemaGenerator, ty: &'static Type) -> Schema {
 }
 
 /// At the root the server keeps all of `metadata`, and refuses a schema that says so.
-#[cfg(feature = "engine")]
 pub(crate) fn describe_root(generator: &mut SchemaGenerator, ty: &'static Type) -> Schema {
     Bridge { generator, ty, metadata: json_schema!({"type": "object"}) }.whole()
 }

@@ -13,14 +13,16 @@ mod session;
 #[allow(missing_docs, reason = "public only for expansions")]
 mod table;
 mod type_meta;
+#[allow(missing_docs, reason = "public only for expansions")]
+mod versions;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 pub use type_meta::TypeMeta;
-#[cfg(feature = "engine")]
 pub(crate) use {
     bridge::{accepts_null, describe_root},
     session::{Note, Role, Session, Timeline},
+    versions::{View, age},
 };
 
 /// The root of a custom resource: one API version of one kind. Derive it.
@@ -137,6 +139,7 @@ pub mod __private {
     pub use super::bridge::{Anything, HasSchema, Name, describe, id};
     pub use super::probe;
     pub use super::table::*;
+    pub use super::versions::*;
 
     #[cfg(feature = "engine")]
     pub mod kube_ext {

@@ -6,8 +6,10 @@ use std::collections::BTreeMap;
 
 use schemars::transform::Transform;
 use schemars::{Schema, SchemaGenerator};
+use serde_json::{Map, Value};
 
 use super::table::{Item, Marker, Type};
+use super::versions::{View, ends_by, is_about_presence};
 
 #[derive(Clone, Default)]
 pub(crate) struct Session {
@@ -17,7 +19,6 @@ pub(crate) struct Session {
 
 /// Ties a node of a JSON Schema to the Rust item that it came from.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "engine"), expect(dead_code, reason = "only the engine reads notes"))]
 pub(crate) struct Note {
     pub owner: &'static Type,
     pub item: &'static Item,
@@ -38,6 +39,10 @@ pub(crate) struct Timeline {
     pub current: Option<usize>,
     /// The features that the project names, and whether each is on. Without a project, all are.
     pub features: BTreeMap<String, bool>,
+    /// The API versions of the project's kinds, and whether any has each as an older one.
+    #[cfg(feature = "engine")]
+    pub api_versions: BTreeMap<&'static str, bool>,
+    pub view: View,
 }
 
 impl Session {
@@ -47,6 +52,24 @@ impl Session {
     /// Nothing when a type is asked for its schema by someone else.
     pub fn of(generator: &mut SchemaGenerator) -> Option<&mut Self> {
         generator.transforms_mut().find_map(|transform| transform.downcast_mut())
+    }
+
+    /// The notes of a node, innermost item first.
+    pub fn indices(node: &Value) -> Vec<usize> {
+        let keys = node.as_object().into_iter().flat_map(Map::keys);
+        let mut indices: Vec<_> = keys.filter_map(|key| key.strip_prefix(Self::NOTE)?.parse().ok()).collect();
+        indices.sort_unstable();
+        indices
+    }
+
+    /// The type that a `$ref` names. Undoes the escapes of a URI fragment and of a JSON pointer.
+    pub fn name_in(reference: &str) -> String {
+        let mut parts = reference.rsplit('/').next().unwrap_or_default().split('%');
+        let mut bytes = Vec::from(parts.next().unwrap_or_default());
+        for (hex, rest) in parts.filter_map(|part| part.split_at_checked(2)) {
+            bytes.extend(u8::from_str_radix(hex, 16).ok().into_iter().chain(rest.bytes()));
+        }
+        String::from_utf8_lossy(&bytes).replace("~1", "/").replace("~0", "~")
     }
 
     pub fn attach(&mut self, schema: &mut Schema, note: Note) {
@@ -70,6 +93,7 @@ impl Timeline {
             (Marker::Since(first), Some(current)) => self.position(first).is_none_or(|first| first <= current),
             (Marker::Until(last), Some(current)) => self.position(last).is_none_or(|last| current <= last),
             (Marker::Until(_), None) => false,
+            (Marker::Version(bound), _) => self.view.admits(bound),
             (Marker::Feature(name, is_on), _) => self.features.get(*name).is_none_or(|on| *on) == *is_on,
             _ => true,
         })
@@ -77,9 +101,17 @@ impl Timeline {
 
     /// The markers that hold in the current release, with each `when` resolved.
     pub fn active(&self, markers: &'static [Marker]) -> Vec<&'static Marker> {
+        self.resolve(markers, self.view.retyped_until(markers))
+    }
+
+    /// Up to the version `retyped` a lens gives the item another type, so what describes its later values is left out.
+    fn resolve(&self, markers: &'static [Marker], retyped: Option<&str>) -> Vec<&'static Marker> {
         let resolve = |marker: &'static Marker| match marker {
-            Marker::When(inner) if self.includes(inner) => self.active(inner),
+            Marker::When(inner) if self.includes(inner) => {
+                self.resolve(inner, retyped.filter(|last| !ends_by(inner, last)))
+            }
             Marker::When(_) => Vec::new(),
+            _ if retyped.is_some() && !is_about_presence(marker) => Vec::new(),
             _ => vec![marker],
         };
         markers.iter().flat_map(resolve).collect()

@@ -3,6 +3,8 @@
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
+use super::versions::VersionMarker;
+
 pub struct Type {
     pub item: Item,
     pub file: &'static str,
@@ -107,6 +109,7 @@ pub enum Marker {
     /// A piece of the CRD outside its schema.
     Setting(Part, Json),
     KubeCompatible,
+    Version(&'static VersionMarker),
 }
 
 /// Completes "… one of these fields is set".

@@ -4,10 +4,11 @@ use crdsmith_model::prose::{code, list, literal};
 use crdsmith_model::{Definition, Diagnostic, Error, Node, Result, Version};
 use serde_json::{Value, json};
 
+use super::older;
 use super::releases::Names;
 use super::root::Root;
 use crate::declare::__private::{Marker, Part};
-use crate::declare::Timeline;
+use crate::declare::{Timeline, View};
 
 /// `roots` have one group and kind.
 pub(super) fn definition(
@@ -56,7 +57,8 @@ pub(super) fn settings(root: &Root, timeline: &Timeline, versions: usize) -> Res
     let mut spec =
         json!({"group": root.group, "scope": root.scope, "names": {"kind": root.kind, "plural": root.plural}});
     let mut version = json!({"name": root.version, "served": true, "storage": versions == 1});
-    for marker in timeline.active(root.ty.item.markers) {
+    let view = View { shown: root.version, own: root.own_version };
+    for marker in (Timeline { view, ..timeline.clone() }).active(root.ty.item.markers) {
         let Marker::Setting(part, piece) = marker else { continue };
         let whole = match part {
             Part::Metadata => &mut metadata,
@@ -65,11 +67,12 @@ pub(super) fn settings(root: &Root, timeline: &Timeline, versions: usize) -> Res
         };
         merge(whole, super::structural::evaluate(piece)?);
     }
+    older::adapt_settings(root, timeline, versions == 1, &mut version)?;
     Ok((json!({"metadata": metadata, "spec": spec}), version))
 }
 
 /// Objects merge, lists grow, and anything else is replaced.
-fn merge(whole: &mut Value, piece: Value) {
+pub(super) fn merge(whole: &mut Value, piece: Value) {
     match (whole, piece) {
         (Value::Object(whole), Value::Object(piece)) => {
             piece.into_iter().for_each(|(key, piece)| merge(whole.entry(key).or_insert(Value::Null), piece));

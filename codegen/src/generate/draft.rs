@@ -6,6 +6,7 @@ use schemars::generate::{Contract, SchemaSettings};
 use serde_json::{Map, Value};
 
 use super::structural::{Dialect, says_nothing};
+use crate::conversion::marks::gather;
 use crate::declare::__private::Type;
 use crate::declare::{Note, Session, Timeline, describe_root};
 
@@ -35,16 +36,15 @@ impl Draft {
 
     /// The Rust items that a node came from, innermost first.
     pub fn notes(&self, node: &Value) -> Vec<&Note> {
-        let keys = node.as_object().into_iter().flat_map(Map::keys);
-        let mut indices: Vec<usize> = keys.filter_map(|key| key.strip_prefix(Session::NOTE)?.parse().ok()).collect();
-        indices.sort_unstable();
-        indices.into_iter().filter_map(|index| self.session.notes.get(index)).collect()
+        Session::indices(node).into_iter().filter_map(|index| self.session.notes.get(index)).collect()
     }
 
     fn run(ty: &'static Type, session: Session, contract: Contract) -> Self {
         let settings = SchemaSettings::draft2020_12().with(|settings| settings.contract = contract);
+        let first = session.notes.len();
         let mut generator = settings.with_transform(session).into_generator();
         let root = describe_root(&mut generator, ty).to_value();
+        gather(&mut generator, first);
         let session = Session::of(&mut generator).map(std::mem::take).unwrap_or_default();
         Self { root, definitions: generator.take_definitions(false), session }
     }

@@ -8,6 +8,7 @@ mod channels;
 pub(crate) mod description;
 mod draft;
 mod lost;
+mod older;
 mod project;
 mod releases;
 mod root;

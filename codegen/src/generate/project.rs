@@ -12,7 +12,8 @@ use serde::Serialize;
 use super::channels::{self, Channels, Promotion, STANDARD};
 use super::releases::{self, Names};
 use super::root::Root;
-use super::{assemble, lost, unmeetable};
+use super::{assemble, lost, older, unmeetable};
+use crate::conversion::Kind;
 use crate::declare::{Crd, Timeline};
 
 /// The CRDs that are released together, and the releases that they have had.
@@ -60,7 +61,7 @@ pub struct Generated {
 
 /// A doubt about a generated CRD. It prints with its Rust origin and a remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning(String);
+pub struct Warning(pub(crate) String);
 
 impl Project {
     /// A project with no CRDs and no releases. Its name is that of its folder of generated files.
@@ -237,6 +238,11 @@ impl Project {
         })
     }
 
+    /// The conversions of one kind as an operator has them, if it has any.
+    pub(crate) fn conversions(&self, group: &str, kind: &str) -> Result<Option<Kind>> {
+        older::kind(&self.roots, group, kind, &Timeline::default())
+    }
+
     fn generate_at(&self, current: Option<usize>) -> Result<Generated> {
         Error::all(self.channels.check(&self.channel, &self.releases)).map_err(Error::distinct)?;
         let (definitions, mut warnings) = self.generate_channel(&self.channel, current)?;
@@ -252,7 +258,13 @@ impl Project {
     fn generate_channel(&self, channel: &str, current: Option<usize>) -> Result<(Vec<Definition>, Vec<Diagnostic>)> {
         let released = &self.releases[..current.map_or(0, |current| current + 1)];
         let features = self.channels.features(channel, released);
-        let timeline = Timeline { releases: self.releases.clone(), current, features };
+        let timeline = Timeline {
+            releases: self.releases.clone(),
+            current,
+            features,
+            api_versions: older::declared_versions(&self.roots),
+            ..Timeline::default()
+        };
         self.build(&timeline).map_err(|error| {
             let faults_with = |feature: &str| {
                 let mut timeline = timeline.clone();
@@ -267,13 +279,15 @@ impl Project {
         let (mut errors, mut warnings) = (self.repeated_releases(), Vec::new());
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         for root in &self.roots {
-            if timeline.includes(root.ty.item.markers) {
-                kinds.entry((root.group, root.kind)).or_default().push(*root);
-            } else {
+            let versions = root.versions(timeline);
+            if versions.is_empty() {
                 errors.extend(releases::check(root.ty, timeline, Names::Listed));
+            } else {
+                kinds.entry((root.group, root.kind)).or_default().extend(versions);
             }
         }
         let own = kinds.values().map(|roots| assemble::definition(roots, timeline, Names::Listed, &mut warnings));
+        let own = own.map(|made| older::attach(made?, &self.roots, timeline));
         let external = self.external.iter().map(|crd| {
             crd.clone().map_err(|cause| Error::new(format!("an external CRD of {}: {cause}", code(&self.name))))
         });

@@ -5,7 +5,7 @@ use crdsmith_model::prose::{closest, code, list};
 use schemars::SchemaGenerator;
 
 use super::root::origin;
-use crate::declare::__private::{Body, Field, Item, Marker, Reading, Type, Variant};
+use crate::declare::__private::{Body, Field, Had, Item, Marker, Reading, Type, Variant, VersionMarker};
 use crate::declare::{Note, Role, Timeline, accepts_null};
 
 /// Whether there is a list of releases to hold names against. A type on its own has none.
@@ -74,6 +74,12 @@ fn check_names(markers: &[Marker], timeline: &Timeline) -> Vec<Error> {
             Marker::Since(release) => (&mut since, release),
             Marker::Until(release) => (&mut until, release),
             Marker::When(inner) | Marker::Items(inner) | Marker::Values(inner) | Marker::Property(_, inner) => {
+                errors.extend(check_names(inner, timeline));
+                continue;
+            }
+            Marker::Version(
+                VersionMarker::Older(_, inner) | VersionMarker::Had(Had { item: Item { markers: inner, .. }, .. }),
+            ) => {
                 errors.extend(check_names(inner, timeline));
                 continue;
             }

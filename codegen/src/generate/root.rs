@@ -8,7 +8,7 @@ use crdsmith_server::Kubernetes;
 use super::draft::Draft;
 use super::releases::Names;
 use super::structural::{self, Dialect};
-use super::{assemble, project, releases, traps};
+use super::{assemble, older, project, releases, traps};
 use crate::declare::__private::{Marker, Type};
 use crate::declare::{Crd, Note, Role, Timeline};
 
@@ -17,6 +17,8 @@ use crate::declare::{Crd, Note, Role, Timeline};
 pub(crate) struct Root {
     pub group: &'static str,
     pub version: &'static str,
+    /// That of the type itself, where `version` is one of its older ones.
+    pub own_version: &'static str,
     pub kind: &'static str,
     pub plural: &'static str,
     pub scope: &'static str,
@@ -28,6 +30,7 @@ impl Root {
         Self {
             group: T::GROUP,
             version: T::VERSION,
+            own_version: T::VERSION,
             kind: T::KIND,
             plural: T::PLURAL,
             scope: T::__SCOPE,
@@ -36,8 +39,14 @@ impl Root {
     }
 
     pub fn definition(self) -> Result<Definition> {
-        let definition = assemble::definition(&[self], &Timeline::default(), Names::Unknown, &mut Vec::new())
-            .map_err(Error::distinct)?;
+        let timeline = Timeline::default();
+        let versions = Some(self.versions(&timeline)).filter(|versions| !versions.is_empty()).unwrap_or(vec![self]);
+        let mut definition = assemble::definition(&versions, &timeline, Names::Unknown, &mut Vec::new());
+        // Functions lead to a root type that is not here.
+        if !self.has_functions() {
+            definition = definition.and_then(|definition| older::attach(definition, &[self], &timeline));
+        }
+        let definition = definition.map_err(Error::distinct)?;
         project::check(&definition, Kubernetes::DEFAULT).map(|_warnings| definition)
     }
 
@@ -57,10 +66,12 @@ impl Root {
         let is_kube =
             timeline.active(self.ty.item.markers).iter().any(|marker| matches!(marker, Marker::KubeCompatible));
         let dialect = if is_kube { Dialect::KubeDerive } else { Dialect::ControllerGen };
-        let draft = Draft::of(self.ty, timeline, dialect);
+        let draft = self.rewind(Draft::of(self.ty, timeline, dialect))?;
         let types = draft.session.notes.iter().filter(|note| note.role == Role::Type);
         warnings.extend(types.clone().flat_map(|note| traps::warnings(note.owner, timeline)));
-        let mut errors: Vec<_> = types.flat_map(|note| releases::check(note.owner, timeline, names)).collect();
+        let mut errors: Vec<_> = types.clone().flat_map(|note| releases::check(note.owner, timeline, names)).collect();
+        errors
+            .extend(types.filter(|_| names == Names::Listed).flat_map(|note| older::check_names(note.owner, timeline)));
         let schema = structural::schema(&draft, dialect).map_err(|error| errors.push(error)).unwrap_or_default();
         Error::all(errors).map(|()| schema)
     }

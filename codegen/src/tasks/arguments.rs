@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use crdsmith_model::Result;
 
 use super::workspace::Workspace;
-use super::{Tasks, diff, docs, freeze, gen_crds};
+use super::{Tasks, diff, docs, freeze, gen_crds, migrate};
 use crate::command::{Console, Outcome, explain};
 
 const EXAMPLES: &str = "\
@@ -30,6 +30,7 @@ enum Task {
     GenCrds(gen_crds::Args),
     Release(freeze::Args),
     Diff(diff::Args),
+    Migrate(migrate::Args),
     Docs(docs::Args),
     #[command(after_help = EXPLAIN_EXAMPLES)]
     Explain(explain::Args),
@@ -67,6 +68,7 @@ impl Task {
             Self::GenCrds(args) => args.run(&Workspace::open(tasks)?, console),
             Self::Release(args) => args.run(&Workspace::open(tasks)?, console),
             Self::Diff(args) => args.run(&Workspace::open(tasks)?, console),
+            Self::Migrate(args) => args.run(&Workspace::open(tasks)?, console),
             Self::Docs(args) => args.run(&Workspace::open(tasks)?, console),
             Self::Explain(args) => args.run(console),
         }

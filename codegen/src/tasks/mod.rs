@@ -1,4 +1,4 @@
-//! The ready-made commands of an xtask: `gen-crds`, `release`, `diff`, `docs` and `explain`.
+//! The ready-made commands of an xtask: `gen-crds`, `release`, `diff`, `migrate`, `docs` and `explain`.
 //!
 //! ```no_run
 //! use crdsmith::Project;
@@ -27,6 +27,7 @@ mod frozen;
 mod gen_crds;
 mod helm;
 mod history;
+mod migrate;
 mod readiness;
 mod release;
 mod render;

@@ -30,3 +30,17 @@ fn the_example_has_the_valid_examples() {
 fn a_deprecated_field_says_so() {
     assert_says(&page("deprecated"), &["since v1, **deprecated**", "Deprecated since v2: use `name` instead."]);
 }
+
+#[test]
+fn a_table_says_what_moved_between_versions() {
+    let mut repository = Repository::new("v1");
+    repository.types = "versioned";
+    repository.run("docs --out api", 0);
+    let rows = [
+        "## From v1beta1 to v1\n",
+        "| `.spec.limits.timeout` | `.spec.timing.timeoutSeconds` | converted |",
+        "| None | `.spec.copies` | kept in an annotation |",
+        "| `.spec.debug` | None | dropped |",
+    ];
+    assert_says(&repository.read("api/backup.md"), &rows);
+}

@@ -4,19 +4,23 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
+use super::version;
 use crate::marker::{Choice, Effect, Marker, Part};
 use crate::value::Value;
 
 /// `serde_default` is the expression that a bare `default` stands for.
 pub fn list(markers: &[Marker], serde_default: Option<&TokenStream>) -> TokenStream {
-    let markers = markers.iter().filter_map(|marker| variant(&marker.effect, serde_default));
+    let markers = markers.iter().flat_map(|marker| match &marker.effect {
+        Effect::Version(versioned) => version::variants(&marker.name, versioned, serde_default),
+        effect => Vec::from_iter(variant(effect, serde_default)),
+    });
     quote!(&[#(__crd::Marker::#markers),*])
 }
 
 fn variant(effect: &Effect, serde_default: Option<&TokenStream>) -> Option<TokenStream> {
     let list = |markers| list(markers, serde_default);
     let (name, arguments) = match effect {
-        Effect::With(_) | Effect::Identity(_) | Effect::Kube(_) | Effect::Nothing => return None,
+        Effect::With(_) | Effect::Identity(_) | Effect::Kube(_) | Effect::Version(_) | Effect::Nothing => return None,
         Effect::IntOrString => return Some(quote!(IntOrString)),
         Effect::Immutable => return Some(quote!(Immutable)),
         Effect::Permanent => return Some(quote!(Permanent)),

@@ -4,6 +4,7 @@ mod kube;
 mod markers;
 mod rival_default;
 mod table;
+mod version;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -5,6 +5,7 @@ mod options;
 mod resource;
 mod schema;
 mod unknown;
+pub mod version;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::{Attribute, Meta};
@@ -52,6 +53,7 @@ pub enum Effect {
     Identity(Value),
     /// A piece of the CRD outside its schema.
     Setting(Part, Value),
+    Version(Box<version::Versioned>),
     KubeCompatible,
     Kube(Box<kube::Crates>),
     /// A flag that is set to `false`, or a marker whose value has been reported.
@@ -91,6 +93,10 @@ fn parse_all(parts: Vec<Vec<TokenTree>>, errors: &mut Errors) -> Vec<Marker> {
 fn parse(arg: Arg, errors: &mut Errors) -> Marker {
     let parsed = match schema::parse(&arg, errors) {
         Ok(None) => resource::parse(&arg, errors),
+        known => known,
+    };
+    let parsed = match parsed {
+        Ok(None) => version::parse(&arg, errors),
         known => known,
     };
     let effect = errors.keep(parsed.and_then(|effect| effect.ok_or_else(|| unknown::error(&arg.name))));

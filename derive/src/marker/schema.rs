@@ -153,7 +153,7 @@ fn rule(arg: &Arg, errors: &mut Errors) -> syn::Result<Value> {
 }
 
 /// The string that opens `name("…", …)`, and the parts after it.
-fn leading_text(arg: &Arg, example: &str) -> syn::Result<(Value, Vec<Vec<TokenTree>>)> {
+pub fn leading_text(arg: &Arg, example: &str) -> syn::Result<(Value, Vec<Vec<TokenTree>>)> {
     let mut parts = arg.parts(example)?.into_iter();
     let is_option = |part: &[TokenTree]| part.get(1).is_some_and(|token| crate::args::is_punct(token, '='));
     let first = parts.next().filter(|part| !is_option(part)).map(|part| Value::parse(part.into_iter().collect()));
@@ -172,10 +172,10 @@ fn max_depth(arg: &Arg) -> syn::Result<Effect> {
     fail(&arg.name, format!("`max_depth` takes a number from 1 to {DEEPEST}"))
 }
 
-fn other_type(arg: &Arg) -> syn::Result<TokenStream> {
-    let Form::Value(tokens) = &arg.form else { return fail(&arg.name, "write `with = String`") };
+pub fn other_type(arg: &Arg) -> syn::Result<TokenStream> {
+    let Form::Value(tokens) = &arg.form else { return fail(&arg.name, format!("write `{} = String`", arg.name)) };
     match syn::parse2::<syn::Type>(tokens.clone()) {
         Ok(_) => Ok(tokens.clone()),
-        Err(_) => fail(tokens, "`with` takes a type without quotes, as in `with = String`"),
+        Err(_) => fail(tokens, format!("`{0}` takes a type without quotes, as in `{0} = String`", arg.name)),
     }
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times whole commands of a release build, and their peak memory.
 
 mod builds;
+mod conversion;
 mod crowded;
 mod inputs;
 mod measure;
@@ -43,6 +44,9 @@ pub struct Args {
     /// The baseline: parse these files on one thread and keep nothing
     #[arg(long, hide = true, num_args = 1..)]
     drain: Vec<PathBuf>,
+    /// Answer one ConversionReview of this many objects
+    #[arg(long, hide = true)]
+    review: Option<usize>,
     /// Run this command once, and print what it cost
     #[arg(last = true, hide = true)]
     once: Vec<String>,
@@ -56,6 +60,8 @@ enum Part {
     Generated,
     /// Every command and format on generated inputs at 1× and 10×
     Scaling,
+    /// ConversionReviews of many objects
+    Conversion,
     /// A cold build and the edit-to-CRD loop, beside kube-derive
     Builds,
     /// The cold build of the example operator, beside kube-derive
@@ -73,7 +79,7 @@ struct Bench {
 impl Args {
     pub fn run(self) -> ExitCode {
         let outcome = match (&self.drain[..], &self.once[..]) {
-            ([], []) => self.run_parts(),
+            ([], []) => self.review.map_or_else(|| self.run_parts(), conversion::review),
             ([], command) => measure::once(command),
             (files, _) => files.iter().try_for_each(|file| drain(file)),
         };
@@ -103,6 +109,7 @@ impl Args {
                 }
                 (Part::Generated, _) => scaling::fixed(&bench)?,
                 (Part::Scaling, _) => scaling::run(&bench).and_then(|()| crowded::run(&bench))?,
+                (Part::Conversion, _) => conversion::run(&bench)?,
                 (Part::Builds, _) => builds::run(&bench)?,
                 (Part::Operator, _) => operator::run(&bench)?,
             }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::conversions::Conversions;
 use super::extras::Extras;
 use super::version::Version;
 use crate::Origin;
@@ -15,6 +16,7 @@ pub struct Definition {
     pub metadata: Map<String, Value>,
     pub spec: Spec,
     pub status: Option<Value>,
+    pub conversions: Conversions,
     pub extras: Extras,
 }
 

@@ -15,7 +15,7 @@ const KIND: &str = "CustomResourceDefinition";
 const V1: &str = "apiextensions.k8s.io/v1";
 const V1BETA1: &str = "apiextensions.k8s.io/v1beta1";
 
-keys!(Definition { "metadata" => metadata, "spec" => spec, "status" => status } unwritten [legacy]);
+keys!(Definition { "metadata" => metadata, "spec" => spec, "status" => status } unwritten [legacy, conversions]);
 
 keys!(Spec {
     "group" => group,

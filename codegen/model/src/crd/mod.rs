@@ -3,6 +3,7 @@
 //! Decoding never fails and loses nothing: what has no field of its own is kept in [`Extras`].
 
 mod codec;
+pub mod conversions;
 mod definition;
 mod deprecation;
 mod extras;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crdsmith_diff::{Diff, Verdict};
+use crdsmith_diff::{Diff, Rule, Verdict};
 use crdsmith_model::prose::count;
 
 use super::content::{Length, Report, Section, by_tier};
@@ -120,6 +120,10 @@ impl Page {
             lines.iter().for_each(|line| self.line(line));
             for origin in entry.origins().iter().filter(|_| with_origins) {
                 self.line(&self.faint(&format!("{}{origin}", " ".repeat(left + 4))));
+            }
+            // A new version is safe, and how it differs is what its reviewer has to see.
+            for note in entry.notes.iter().filter(|_| with_origins && entry.change.rule == Rule::VersionAdded) {
+                self.sentence(note, "    ", 4);
             }
         }
     }

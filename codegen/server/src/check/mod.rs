@@ -36,7 +36,7 @@ pub fn check_for(definition: &Definition, target: Kubernetes) -> Vec<Diagnostic>
 }
 
 fn judge(definition: &Definition, target: Kubernetes) -> Vec<Diagnostic> {
-    let Definition { origin, legacy, metadata: _, spec, status, extras } = definition;
+    let Definition { origin, legacy, metadata: _, spec, status, conversions: _, extras } = definition;
     let mut findings = Findings::new(definition.name(), target);
     let root = Spot::default().at(origin);
     if *legacy {

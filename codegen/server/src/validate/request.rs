@@ -36,7 +36,7 @@ pub(super) struct Served<'a> {
 pub(super) struct Request<'a> {
     pub definition: &'a Definition,
     pub target: Served<'a>,
-    /// The storage version, where it is another one and converting to it takes no webhook.
+    /// The storage version, where it is another one and it is known how the server converts to it.
     pub storage: Option<Served<'a>>,
     pub part: Endpoint,
 }
@@ -81,6 +81,13 @@ impl Request<'_> {
     /// Takes a resource to storage and back, which defaults it again. Returns the fields that it loses there.
     fn store(&self, resource: &mut Value) -> Vec<Finding> {
         number::store(resource);
+        if let Some(storage) = self.storage.filter(|_| self.definition.has_webhook()) {
+            let converted = self.store_converted(storage, resource);
+            return converted.unwrap_or_else(|| {
+                let message = format!("cannot be converted to the storage version {}", code(&storage.version.name));
+                vec![finding_at(&Trail::Root, resource, &[], &message)]
+            });
+        }
         let mut trip = Outcome::default();
         self.decode(self.storage.unwrap_or(self.target), resource, &mut trip);
         let Some(storage) = self.storage else { return Vec::new() };
@@ -88,6 +95,19 @@ impl Request<'_> {
         let message = format!("is lost, since the storage version {} has no such field", code(&storage.version.name));
         let lost = |finding| Finding { message: message.clone(), cause: Cause::StorageVersion, ..finding };
         trip.pruned.into_iter().map(lost).collect()
+    }
+
+    /// The same through a webhook. Nothing if converting fails.
+    fn store_converted(&self, storage: Served, resource: &mut Value) -> Option<Vec<Finding>> {
+        let conversions = &self.definition.conversions;
+        let (mut stored, dropped) = conversions.convert(resource.clone(), &storage.version.name)?;
+        self.decode(storage, &mut stored, &mut Outcome::default());
+        let (back, _) = conversions.convert(stored, &self.target.version.name)?;
+        let message = format!("is dropped in converting to the storage version {}", code(&storage.version.name));
+        let lost = |place: Vec<String>| finding_at(&Trail::Root, resource, &place, &message);
+        let lost = dropped.into_iter().map(lost).collect();
+        *resource = back;
+        Some(lost)
     }
 
     fn select_part(&self, resource: &mut Value, old: Option<&Value>) {
@@ -151,5 +171,21 @@ impl Request<'_> {
         outcome.errors.extend(scale.into_iter().flat_map(|scale| scale::status_errors(scale, resource)));
         lists::judge(root.schema, resource, old, outcome);
         rules::judge(root, resource, prior.as_ref(), &mut Budget::default(), outcome);
+    }
+}
+
+/// `value` tells the indexes in `place` from the keys.
+fn finding_at(trail: &Trail, value: &Value, place: &[String], message: &str) -> Finding {
+    let Some((key, rest)) = place.split_first() else {
+        return Finding {
+            field: trail.to_string(),
+            message: message.to_owned(),
+            location: trail.segments(),
+            cause: Cause::StorageVersion,
+        };
+    };
+    match key.parse::<usize>() {
+        Ok(index) if value.is_array() => finding_at(&trail.index(index), &value[index], rest, message),
+        _ => finding_at(&trail.field(key), &value[key], rest, message),
     }
 }

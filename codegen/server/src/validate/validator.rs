@@ -107,9 +107,11 @@ impl<'a> Validator<'a> {
             }
         };
         let definition = request.definition;
-        let needs_webhook =
-            definition.has_webhook() && old.is_some_and(|old| old["apiVersion"] != resource["apiVersion"]);
-        let mut outcome = request.run(resource, old.filter(|_| !needs_webhook));
+        let other = old.filter(|old| definition.has_webhook() && old["apiVersion"] != resource["apiVersion"]);
+        let converted = other.and_then(|old| definition.conversions.convert(old.clone(), &request.target.version.name));
+        let needs_webhook = other.is_some() && converted.is_none();
+        let mut outcome =
+            request.run(resource, converted.as_ref().map(|(old, _)| old).or(old.filter(|_| !needs_webhook)));
         let at = Trail::Root.field("apiVersion");
         if needs_webhook {
             outcome.give_up(
@@ -143,7 +145,8 @@ impl<'a> Validator<'a> {
         if part == Endpoint::Status && !target.version.has_status_subresource() {
             return Err(("status", format!("version {} has no status subresource", code(version))));
         }
-        let storage = kind.storage.filter(|storage| *storage != version && !kind.definition.has_webhook());
+        let is_known = !kind.definition.has_webhook() || kind.definition.conversions.convert.is_some();
+        let storage = kind.storage.filter(|storage| *storage != version && is_known);
         Ok(Request { definition: kind.definition, target, storage: storage.and_then(|name| kind.served(name)), part })
     }
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use crdsmith_model::{Foreign, Origin, RustOrigin, Schema};
 use serde_json::Value;
 
-use super::references::name_in;
 use super::shape::values_mut;
 use crate::declare::__private::Marker;
 use crate::declare::Role;
+use crate::declare::Session;
 use crate::generate::draft::Draft;
 
 /// A node of the draft, and the foreign type that it is part of.
@@ -80,7 +80,8 @@ type Reach<'r> = dyn Fn(&'static Marker) -> Option<&'static [Marker]> + 'r;
 impl<'a> Described<'a> {
     fn gather(&mut self, (json, owner): Source<'a>, draft: &'a Draft) {
         self.sources.push((json, owner));
-        let target = json["$ref"].as_str().and_then(|reference| draft.definitions.get_key_value(&name_in(reference)));
+        let target =
+            json["$ref"].as_str().and_then(|reference| draft.definitions.get_key_value(&Session::name_in(reference)));
         if let Some((name, schema)) = target.filter(|(name, _)| !self.followed.contains(&name.as_str())) {
             self.followed.push(name);
             let foreign = Some(name.as_str()).filter(|_| !is_derived(name, schema, draft));

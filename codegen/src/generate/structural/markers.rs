@@ -108,7 +108,7 @@ impl Markers<'_> {
             }
             // These have been heeded before the schema was made, or are not about it.
             Marker::MaxDepth(_) | Marker::Name(_) | Marker::Since(_) | Marker::Until(_) | Marker::When(_) => {}
-            Marker::Feature(..) | Marker::Setting(..) | Marker::KubeCompatible => {}
+            Marker::Feature(..) | Marker::Setting(..) | Marker::Version(_) | Marker::KubeCompatible => {}
         }
         Ok(())
     }

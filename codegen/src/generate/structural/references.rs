@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::lower::{Lowering, Position};
 use super::shape::{Shape, anything};
 use super::{Dialect, translate};
+use crate::declare::Session;
 use crate::generate::draft::Draft;
 
 /// A CRD with this many copies of recursive types is far past the 3 MiB that a server takes.
@@ -47,7 +48,7 @@ impl<'a> References<'a> {
             pending.extend(value.as_array().into_iter().flatten());
             pending.extend(value.as_object().into_iter().flat_map(|object| object.values()));
             if let Some(reference) = value["$ref"].as_str()
-                && let Some((name, schema)) = draft.definitions.get_key_value(&name_in(reference))
+                && let Some((name, schema)) = draft.definitions.get_key_value(&Session::name_in(reference))
             {
                 references.targets.entry(reference).or_insert(Target { name, schema, uses: 0 }).uses += 1;
             }
@@ -68,16 +69,6 @@ impl<'a> References<'a> {
     pub fn is_in_kubernetes_type(&self) -> bool {
         self.open.last().is_some_and(|name| name.starts_with("io.k8s."))
     }
-}
-
-/// Undoes the escapes of a URI fragment and of a JSON pointer.
-pub(super) fn name_in(reference: &str) -> String {
-    let mut parts = reference.rsplit('/').next().unwrap_or_default().split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for (hex, rest) in parts.filter_map(|part| part.split_at_checked(2)) {
-        bytes.extend(u8::from_str_radix(hex, 16).ok().into_iter().chain(rest.bytes()));
-    }
-    String::from_utf8_lossy(&bytes).replace("~1", "/").replace("~0", "~")
 }
 
 impl<'a> Lowering<'a> {

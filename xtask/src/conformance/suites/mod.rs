@@ -2,6 +2,7 @@
 
 mod cel;
 mod check;
+mod conversion;
 mod import;
 mod kubernetes;
 mod operator;
@@ -47,6 +48,10 @@ pub(super) const SUITES: &[Suite] = &[
     Suite::new("helm", releases::helm),
     Suite::new("helm-values", releases::helm_values),
     Suite::new("guide", releases::guide),
+    Suite::new("conversion-laws", conversion::laws),
+    Suite::new("conversion-cluster", conversion::cluster),
+    Suite::new("conversion-guide", conversion::guide),
+    Suite::with_upstream("conversion-published", conversion::published),
     Suite::new("live-objects", report::live_objects),
     Suite::new("witness-steps", report::witness_steps),
     Suite::new("html-page", report::page),

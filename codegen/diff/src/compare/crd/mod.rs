@@ -1,5 +1,6 @@
 //! The differences between two CRDs of one name, outside their schemas.
 
+mod across;
 mod agreement;
 mod endpoints;
 mod identity;

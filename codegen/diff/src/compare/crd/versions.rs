@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_model::{Definition, Path, Version};
 
-use super::{Pair, migration};
+use super::{Pair, across, migration};
 use crate::change::Verdict;
 use crate::compare::finding::{Finding, Judgement};
 use crate::compare::schema::{self, View, Walked};
@@ -26,7 +26,8 @@ impl<'a> Pair<'_, 'a> {
             let Some(earlier) = before.get(version.name.as_str()) else {
                 let finding = Finding::new(Rule::VersionAdded, Edit::named(&version.name));
                 let rollback = judge_removal(new, version);
-                self.report_in(&version.name, Finding { rollback, ..finding }, &version.origin);
+                let notes = across::arrival(old, new, version);
+                self.report_in(&version.name, Finding { rollback, notes, ..finding }, &version.origin);
                 continue;
             };
             let found = self.version(earlier, version);
@@ -101,7 +102,11 @@ impl<'a> Pair<'_, 'a> {
             finding.actions = migration::actions(self.old, self.new);
         }
         let mut breaks = Vec::new();
-        if let Some(successor) = successor.filter(|_| old.served) {
+        let converted =
+            successor.filter(|_| old.served).and_then(|successor| across::converted(self.new, old, successor));
+        if let Some(notes) = converted {
+            finding.notes.extend(notes);
+        } else if let Some(successor) = successor.filter(|_| old.served) {
             let found = self.schemas(old, successor).found;
             let differences = found.len();
             let is_news = |found: &schema::Found| !seen.contains(&(found.finding.rule, found.path.clone()));

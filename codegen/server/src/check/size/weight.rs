@@ -62,7 +62,7 @@ impl Weight {
 
 /// The length of everything but the schemas.
 pub(super) fn around_schemas(definition: &Definition) -> usize {
-    let Definition { origin: _, legacy: _, metadata, spec, status, extras } = definition;
+    let Definition { origin: _, legacy: _, metadata, spec, status, conversions: _, extras } = definition;
     let spec = Spec {
         origin: spec.origin.clone(),
         group: spec.group.clone(),

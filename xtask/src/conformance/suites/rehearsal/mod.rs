@@ -17,7 +17,7 @@ use crdsmith_model::parallel;
 use serde_json::Value;
 
 use self::cases::Case;
-pub use self::steps::steps;
+pub use self::steps::{Operator, steps};
 use crate::conformance::api::Api;
 use crate::conformance::context::{Context, repository};
 use crate::conformance::server::Server;

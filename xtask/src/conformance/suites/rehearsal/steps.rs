@@ -19,7 +19,7 @@ use crate::conformance::suites::proof::upgrade::text;
 const LAST_APPLIED: &str = "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration";
 
 pub fn steps(context: &Context) -> Result<String> {
-    let operator = &Operator { context, crdsmith: context.binary("crdsmith")?.get_program().into() };
+    let operator = &Operator::new(context)?;
     removed_version(operator).context("removing a version")?;
     removed_webhook(operator).context("removing two versions and a webhook")?;
     legacy_flag(operator).context("leaving v1beta1")?;
@@ -27,7 +27,7 @@ pub fn steps(context: &Context) -> Result<String> {
 }
 
 /// Follows a report, as someone who runs a cluster would.
-struct Operator<'a> {
+pub struct Operator<'a> {
     context: &'a Context,
     crdsmith: std::path::PathBuf,
 }
@@ -138,12 +138,16 @@ fn legacy_flag(operator: &Operator) -> Result<()> {
     Ok(())
 }
 
-impl Operator<'_> {
+impl<'a> Operator<'a> {
+    pub fn new(context: &'a Context) -> Result<Self> {
+        Ok(Self { context, crdsmith: context.binary("crdsmith")?.get_program().into() })
+    }
+
     fn crdsmith(&self) -> Result<Command> {
         self.context.command(&self.crdsmith)
     }
 
-    fn change(&self, arguments: &[&str], rule: &str) -> Result<Value> {
+    pub fn change(&self, arguments: &[&str], rule: &str) -> Result<Value> {
         let output = self.crdsmith()?.arg("diff").args(arguments).args(["--format", "json"]).output()?;
         let report: Value = serde_json::from_slice(&output.stdout).with_context(|| format!("{output:?}"))?;
         let mut changes = report["changes"].as_array().into_iter().flatten();
@@ -151,7 +155,12 @@ impl Operator<'_> {
     }
 
     /// Runs each command in a shell. `by_hand` does the steps that have none.
-    fn follow(&self, arguments: &[&str], change: &Value, by_hand: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+    pub fn follow(
+        &self,
+        arguments: &[&str],
+        change: &Value,
+        by_hand: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
         let printed = String::from_utf8(self.crdsmith()?.arg("diff").args(arguments).output()?.stdout)?;
         let steps = change["steps"].as_array().filter(|steps| !steps.is_empty()).context("there are no steps")?;
         for step in steps.iter().map(text) {

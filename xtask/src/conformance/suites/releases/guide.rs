@@ -1,4 +1,4 @@
-//! Follows `docs/guide.md` as written, in a folder outside the checkout.
+//! Follows a guide in `docs/` as written, in a folder outside the checkout.
 //!
 //! A block that opens with a comment naming a file is that file, or in a `diff` block an edit to it.
 //! In a `console` block, each `$` line is run, and must print the lines after it; `…` stands for the rest.
@@ -20,8 +20,12 @@ struct Reader<'a> {
 }
 
 pub fn guide(context: &Context) -> Result<String> {
+    follow_page(context, "docs/guide.md")
+}
+
+pub fn follow_page(context: &Context, page: &str) -> Result<String> {
     let mut reader = Reader { context, folder: context.scratch().to_owned(), status: None, tally: Tally::default() };
-    for block in fs::read_to_string(repository().join("docs/guide.md"))?.split("```").skip(1).step_by(2) {
+    for block in fs::read_to_string(repository().join(page))?.split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').context("a block has no lines")?;
         let (first, rest) = body.split_once('\n').unwrap_or_default();
         let file = first.strip_prefix("// ").or(first.strip_prefix("# ")).map(|name| reader.folder.join(name));
@@ -49,7 +53,11 @@ impl Reader<'_> {
                 return Ok(());
             }
             ["echo", "$?"] => self.status.take().map(|status| status.to_string()).unwrap_or_default(),
-            ["cargo", ref arguments @ ..] => self.cargo(arguments)?,
+            ["cargo", ref arguments @ ..] => {
+                self.output(Path::new(&env::var_os("CARGO").unwrap_or("cargo".into())), arguments)?
+            }
+            ["helm", ref arguments @ ..] => self.output(&programs::find("helm")?, arguments)?,
+            ["cat", file] => fs::read_to_string(self.folder.join(file))?,
             _ => bail!("the guide has a command that this suite cannot follow: {command}"),
         };
         let mut rest = printed.as_str();
@@ -63,10 +71,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn cargo(&mut self, arguments: &[&str]) -> Result<String> {
-        let mut cargo = self.context.command(Path::new(&env::var_os("CARGO").unwrap_or("cargo".into())))?;
-        cargo.args(arguments).current_dir(&self.folder).envs(programs::project_settings());
-        let output = cargo.env("CARGO_NET_OFFLINE", "true").env("NO_COLOR", "1").output()?;
+    fn output(&mut self, program: &Path, arguments: &[&str]) -> Result<String> {
+        let mut command = self.context.command(program)?;
+        command.args(arguments).current_dir(&self.folder).envs(programs::project_settings());
+        let output = command.env("CARGO_NET_OFFLINE", "true").env("NO_COLOR", "1").output()?;
         self.status = output.status.code();
         Ok(String::from_utf8([output.stdout, output.stderr].concat())?)
     }

@@ -11,14 +11,14 @@ use anyhow::Result;
 use crdsmith::Definition;
 use serde_json::Value;
 
-pub use self::guide::guide;
+pub use self::guide::{follow_page, guide};
 pub use self::helm::{helm, helm_values};
-pub use self::published::published;
+pub use self::published::{essence, published};
 pub use self::resources::{round_trip, upgrade};
 use crate::conformance::context::repository;
 use crate::conformance::tally::Tally;
 
-fn read_crds(path: &Path) -> Result<Vec<Value>> {
+pub fn read_crds(path: &Path) -> Result<Vec<Value>> {
     Ok(Definition::read(path)?.iter().map(Definition::to_json).collect())
 }
 
@@ -46,6 +46,6 @@ fn first_difference(left: &Value, right: &Value) -> Option<String> {
     }
 }
 
-fn expect_equal(tally: &mut Tally, what: &str, left: &Value, right: &Value) {
+pub fn expect_equal(tally: &mut Tally, what: &str, left: &Value, right: &Value) {
     tally.expect(left == right, || format!("{what} differs at {}", first_difference(left, right).unwrap_or_default()));
 }

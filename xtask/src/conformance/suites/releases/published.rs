@@ -63,7 +63,7 @@ fn compare_specs(tally: &mut Tally, release: &str, published: Vec<Value>) -> Res
 }
 
 /// Drops descriptions and an empty `subresources`, and sorts `required`. Fields of those names stay.
-fn essence(value: &Value) -> Value {
+pub fn essence(value: &Value) -> Value {
     let entry = |(key, value): (&String, &Value)| match (key.as_str(), value) {
         ("description", Value::String(_)) => None,
         ("subresources", _) if *value == json!({}) => None,

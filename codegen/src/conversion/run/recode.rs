@@ -1,0 +1,64 @@
+//! Conversions of a value as a whole: a lens, or the words of an enum.
+
+use serde_json::Value;
+
+use crate::conversion::annotations::How;
+use crate::conversion::sides::{Side, Sides};
+use crate::declare::__private::JsonLens;
+
+#[derive(Clone)]
+pub(crate) enum Recode {
+    Lens(JsonLens),
+    Words(Vec<Word>),
+    /// Of every item of a list or value of a map. Those that have no image are left out.
+    Each(Box<Recode>),
+}
+
+/// An enum value that is renamed, or that one side lacks.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Word {
+    pub name: Sides<Option<String>>,
+    pub fallback: Option<&'static str>,
+    pub is_dropped: bool,
+}
+
+impl Recode {
+    pub fn apply(&self, value: &Value, from: Side) -> Option<Value> {
+        match (self, value) {
+            (_, Value::Null) => Some(Value::Null),
+            (Self::Lens(lens), _) => (if from == Side::Old { lens.up } else { lens.down })(value),
+            (Self::Words(words), _) => match find(words, value, from) {
+                Some(word) => word.name[from.other()].as_deref().or(word.fallback).map(Value::from),
+                None => Some(value.clone()),
+            },
+            (Self::Each(each), Value::Array(items)) => {
+                Some(items.iter().filter_map(|item| each.apply(item, from)).collect())
+            }
+            (Self::Each(each), Value::Object(entries)) => {
+                Some(entries.iter().filter_map(|(key, value)| Some((key, each.apply(value, from)?))).collect())
+            }
+            (Self::Each(_), _) => Some(value.clone()),
+        }
+    }
+
+    /// What becomes of a value that converting back would not give.
+    pub fn keeps(&self, value: &Value, from: Side) -> How {
+        match self {
+            Self::Lens(_) if value.is_array() || value.is_object() => How::Kept,
+            Self::Lens(_) => How::Spelling,
+            Self::Words(words) => match find(words, value, from) {
+                Some(word) if !word.is_dropped && word.name[from.other()].is_none() => How::Kept,
+                _ => How::Dropped,
+            },
+            Self::Each(each) => {
+                let entries = value.as_object().into_iter().flat_map(|entries| entries.values());
+                let mut all = value.as_array().into_iter().flatten().chain(entries);
+                if all.any(|item| each.keeps(item, from) != How::Dropped) { How::Kept } else { How::Dropped }
+            }
+        }
+    }
+}
+
+fn find<'a>(words: &'a [Word], value: &Value, side: Side) -> Option<&'a Word> {
+    words.iter().find(|word| word.name[side].as_ref().is_some_and(|name| value == name))
+}

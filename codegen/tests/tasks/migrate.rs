@@ -1,0 +1,121 @@
+//! `migrate`, which rewrites manifests.
+
+use super::repository::{Repository, assert_says};
+
+const OLD: &str = r#"# Nightly.
+apiVersion: v1
+kind: ConfigMap
+metadata: {name:   untouched}   # odd spacing
+---
+apiVersion: example.com/v1alpha1 # the API
+kind: Backup
+metadata:
+  name: shop
+spec:
+  # When it's quiet.
+  cron: "0 3 * * *"   # UTC
+
+  limits: # per run
+    timeout: 5m # be patient
+  debug: true # for now
+  hooks:
+    # Before the copy.
+    - exec: |
+        flush # not a comment
+    -   exec: 'sync'  # after
+  targets:
+  - {id: east}
+# The end.
+"#;
+
+const NEW: &str = r#"# Nightly.
+apiVersion: v1
+kind: ConfigMap
+metadata: {name:   untouched}   # odd spacing
+---
+apiVersion: example.com/v1 # the API
+kind: Backup
+metadata:
+  name: shop
+spec:
+  timing:
+    # When it's quiet.
+    schedule: "0 3 * * *"   # UTC
+    timeoutSeconds: 300 # be patient
+  hooks:
+    # Before the copy.
+    - command: |
+        flush # not a comment
+    - command: 'sync'  # after
+  targets:
+  - name: east
+# per run
+# for now
+# The end.
+"#;
+
+fn repository(files: &[(&str, &str)]) -> Repository {
+    let mut repository = Repository::new("");
+    repository.types = "versioned";
+    files.iter().for_each(|(name, text)| repository.write(name, text));
+    repository
+}
+
+#[test]
+fn write_keeps_comments_other_documents_and_line_endings() {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let repository = repository(&[("deploy/a.yaml", OLD), ("deploy/b.yaml", &windows(OLD))]);
+    assert_says(
+        &repository.run("migrate deploy --to v1 --write", 0),
+        &[
+            "a.yaml:16: `spec.debug`, which is `true`, was dropped",
+            "a.yaml:15: `spec.limits.timeout`",
+            "2 resources in 2 files",
+        ],
+    );
+    assert_eq!(repository.read("deploy/a.yaml"), NEW);
+    assert_eq!(repository.read("deploy/b.yaml"), windows(NEW));
+    assert_says(&repository.run("migrate deploy --to v1 --write", 0), &["0 resources"]);
+}
+
+#[test]
+fn lists_and_json_are_rewritten_too() {
+    let list = "apiVersion: v1\nkind: List\nitems:\n- apiVersion: example.com/v1alpha1\n  kind: Backup\n  spec:\n    cron: x # daily\n";
+    let json = r#"{"apiVersion": "example.com/v1alpha1", "kind": "Backup", "spec": {"cron": "x"}}"#;
+    let repository = repository(&[("list.yaml", list), ("one.json", json)]);
+    repository.run("migrate list.yaml one.json --to example.com/v1beta1 --write", 0);
+    assert_eq!(repository.read("list.yaml"), list.replace("v1alpha1", "v1beta1").replace("cron", "schedule"));
+    assert_says(&repository.read("one.json"), &["\n    \"schedule\": \"x\"\n"]);
+}
+
+#[test]
+fn a_file_whose_layout_would_be_lost_is_left_alone() {
+    let head = "apiVersion: example.com/v1beta1\nkind: Backup\n";
+    let anchored = format!("{head}spec:\n  limits:\n    timeout: &t 5m\n  schedule: *t\n");
+    let braced = "{apiVersion: example.com/v1beta1, kind: Backup, spec: {schedule: x}} # short\n";
+    let repository = repository(&[("anchored.yaml", &anchored), ("braced.yaml", braced)]);
+    let before = repository.files();
+    assert_says(
+        &repository.run("migrate . --to v1 --write", 1),
+        &["anchored.yaml: left the file alone", "an anchor", "written in braces"],
+    );
+    assert_eq!(repository.files(), before);
+}
+
+#[test]
+fn without_write_it_prints_and_says_what_does_not_fit() {
+    let new = "apiVersion: example.com/v1\nkind: Backup\nmetadata: {name: a}\nspec: {copies: 3, timing: {schedule: x}, store: {tape: {slot: 1}}}\n";
+    let repository = repository(&[("new.yaml", new)]);
+    assert_says(
+        &repository.run("migrate new.yaml --to v1beta1", 0),
+        &[
+            "v1.conversion.example.com/spec.copies: \"3\"",
+            "  schedule: x\n",
+            "is kept in an annotation",
+            "v1beta1 refuses the result",
+        ],
+    );
+    assert_eq!(repository.read("new.yaml"), new);
+    assert_says(&repository.run("migrate new.yaml --to v2", 2), &["choose among `v1`, `v1alpha1` and `v1beta1`"]);
+    assert_says(&repository.run("migrate - --to v1 --write", 2), &["only files and folders"]);
+}
