@@ -18,7 +18,7 @@ struct News {
 }
 
 pub(super) fn changes(site: Site) -> Vec<Finding> {
-    if texts(&site.old.rules) == texts(&site.new.rules) {
+    if site.old.rules.len() == site.new.rules.len() && texts(&site.old.rules) == texts(&site.new.rules) {
         return Vec::new();
     }
     let (mut dropped, mut rollback) = (Vec::new(), Judgement::SAFE);
