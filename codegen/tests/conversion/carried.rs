@@ -33,6 +33,17 @@ fn a_new_version_shows_what_moved_and_what_is_stricter() {
 }
 
 #[test]
+fn the_short_reports_show_it_too() {
+    let new = [MachineHealthCheck::definition().unwrap()];
+    let old = [file(&new[0], &["v1beta1"])];
+    let report = Review::new(Source::definitions("old", &old), Source::definitions("new", &new)).run().unwrap();
+    for format in [Format::Text, Format::Markdown] {
+        let text = report.render(format);
+        assert!(text.contains("`.spec.unhealthyConditions` is now"), "{text}");
+    }
+}
+
+#[test]
 fn from_files_a_new_version_shows_how_it_differs() {
     let crd = MachineHealthCheck::definition().unwrap();
     let notes = notes(file(&crd, &["v1beta1"]), file(&crd, &["v1beta1", "v1beta2"]), "version-added");

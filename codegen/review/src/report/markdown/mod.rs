@@ -4,7 +4,7 @@ mod budget;
 pub(super) mod markup;
 
 use budget::{Block, Budget};
-use crdsmith_diff::Verdict;
+use crdsmith_diff::{Rule, Verdict};
 use crdsmith_model::prose::{code, count, shorten};
 use markup::{collapsed, fenced, inline, nested};
 
@@ -97,10 +97,9 @@ fn mark(verdict: Verdict) -> &'static str {
 fn row(entry: &Entry, with_origins: bool) -> String {
     let origins = entry.origins().into_iter().filter(|_| with_origins).map(|origin| code(&origin));
     let asides = Some(entry.mark.clone()).filter(|mark| !mark.is_empty()).into_iter().chain(origins);
-    format!(
-        "- {}\n",
-        brief(&asides.fold(format!("{}: {}", entry.kinds, entry.brief), |row, it| format!("{row} · {it}")))
-    )
+    let line = brief(&asides.fold(format!("{}: {}", entry.kinds, entry.brief), |row, it| format!("{row} · {it}")));
+    let notes = entry.notes.iter().filter(|_| with_origins && entry.change.rule == Rule::VersionAdded);
+    notes.fold(format!("- {line}\n"), |row, note| format!("{row}  - {}\n", brief(note)))
 }
 
 fn item(entry: &Entry) -> String {
