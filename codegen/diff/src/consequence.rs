@@ -71,8 +71,16 @@ impl Consequence {
 
 impl Change {
     pub fn consequence(&self) -> Consequence {
+        let restores = |action: &Action| matches!(action, Action::SetStoredVersions { .. });
         match (self.verdict, Consequence::of_break(self.rule)) {
             (Verdict::Safe, _) => Consequence::None,
+            // A cluster has shown that nothing is stored in the version.
+            _ if self.rule == Rule::VersionRemoved
+                && !self.actions.is_empty()
+                && !self.actions.iter().any(restores) =>
+            {
+                Consequence::RefusesWrites
+            }
             (_, Consequence::BlocksUpgrade) => Consequence::BlocksUpgrade,
             // Servers since Kubernetes 1.22 refuse v1beta1.
             _ if self.rule == Rule::CrdApiChanged => Consequence::BlocksUpgrade,

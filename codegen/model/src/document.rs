@@ -11,8 +11,19 @@ use crate::Origin;
 pub struct Document {
     pub file: Arc<str>,
     pub root: Node,
-    /// The chart whose `crds/` folder the document comes from, when its source shows that.
-    pub chart: Option<String>,
+    /// The chart that the document comes from, when its source shows that.
+    pub chart: Option<ChartPart>,
+}
+
+/// Where in a Helm chart a document is.
+#[derive(Clone, Debug)]
+pub struct ChartPart {
+    /// Of the chart.
+    pub name: String,
+    /// Whether it is in `templates/`, and not in `crds/`.
+    pub is_template: bool,
+    /// Whether Helm is known to store its file with each release, which it does not for a subchart.
+    pub is_stored: bool,
 }
 
 /// A value and its line. The value of a map entry has the line of its key.

@@ -16,6 +16,6 @@ pub mod yaml;
 
 pub use crd::*;
 pub use diagnostic::{Diagnostic, Level, Subject};
-pub use document::{Data, Document, Node};
+pub use document::{ChartPart, Data, Document, Node};
 pub use error::{Error, Result};
 pub use origin::{Foreign, Origin, RustOrigin};

@@ -5,6 +5,7 @@
 pub mod catalog;
 pub mod ci;
 pub mod gate;
+mod helm;
 pub mod inert;
 mod other_kinds;
 mod replay;

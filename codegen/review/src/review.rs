@@ -117,7 +117,7 @@ impl Review {
         let replay = replay.transpose()?;
         replay.iter().for_each(|replay| replay::drop_needless_steps(&mut diff, replay, &resources));
 
-        let mut obstacles = warnings::charts(&diff, &old, &new);
+        let mut obstacles = crate::helm::obstacles(&diff, &old, &new);
         let mut warnings = mem::take(&mut new.warnings);
         warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());
         let replay_warning = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources));

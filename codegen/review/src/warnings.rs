@@ -1,7 +1,5 @@
 //! What a reader of the diff must know beside its changes.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crdsmith_diff::Diff;
 use crdsmith_model::prose::{code, count, short_list};
 
@@ -31,21 +29,4 @@ pub fn of_replay(replay: &Replay, diff: &Diff, sources: &[Source]) -> Option<Str
 pub fn absent_baseline(old: &Side) -> Option<String> {
     let text = "does not exist at that commit, so every CRD counts as new. If it should, check the path.";
     old.is_absent.then(|| format!("{} {text}", code(&old.label)))
-}
-
-pub fn charts(diff: &Diff, old: &Side, new: &Side) -> Vec<String> {
-    let mut by_chart = BTreeMap::<_, BTreeSet<_>>::new();
-    for place in diff.changes.iter().filter(|_| !old.is_absent).flat_map(|change| &change.places) {
-        if let Some(chart) = new.manifests.charts.get(&place.object) {
-            by_chart.entry(chart).or_default().insert(&place.object);
-        }
-    }
-    let warning = |(chart, crds): (&String, BTreeSet<&String>)| {
-        let (chart, crds) = (code(chart), short_list(crds.into_iter().map(|crd| code(crd)), 5));
-        format!(
-            "Helm does not upgrade the `crds/` folder of chart {chart}: apply {crds} yourself, \
-             with `kubectl apply --server-side`, before `helm upgrade`."
-        )
-    };
-    by_chart.into_iter().map(warning).collect()
 }

@@ -21,7 +21,7 @@ const DIMENSIONS: [(&str, [Sizes; 2]); 5] = [
 
 /// Each command, with the values of its last flag.
 const COMMANDS: [(&str, &[&str]); 7] = [
-    ("diff old.yaml new.yaml --format", &["text", "markdown", "json", "html", "dyff", "github", "sarif"]),
+    ("diff old.yaml new.yaml --format", &["text", "markdown", "json", "html", "dyff", "changelog", "github", "sarif"]),
     ("diff old.yaml new.yaml --resources", &["resources.yaml"]),
     ("check new.yaml --format", &["text", "json", "github", "sarif"]),
     ("validate --crds new.yaml resources.yaml --format", &["text", "json", "github", "sarif"]),

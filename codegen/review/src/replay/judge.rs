@@ -101,12 +101,13 @@ impl<'a> Replayer<'a> {
             metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
         }
         let before = self.sides.old.write(object.clone(), None, Endpoint::Whole);
-        let after = news(self.sides.new.write(object.clone(), None, Endpoint::Whole), &before);
+        let after = self.sides.new.write(object.clone(), None, Endpoint::Whole);
         let unknown = Schema::default();
         let usage = Usage {
             deprecated: self.uses.deprecated(document, group),
             lost_on_rollback: lost_on_rollback(&object, &before, &after, versions.map_or(&unknown, |it| it.old_root())),
         };
+        let after = news(after, &before);
         let invalid = before.errors.first().map(describe).or_else(|| versions.is_none().then(String::new));
         let judged = versions.map(|versions| {
             let mut judged = self.judge(versions, &object, &before, &after);

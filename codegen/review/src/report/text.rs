@@ -16,7 +16,7 @@ use super::wrap::{WIDTH, wrap, wrap_within};
 use crate::inert;
 
 /// What a brief report shows at most.
-const MOST_DETAILS: usize = 40;
+const MOST_CHANGES: usize = 40;
 const MOST_SAFE: usize = 25;
 const MOST_WITNESSES: usize = 3;
 const MOST_WAIVERS: usize = 5;
@@ -55,10 +55,10 @@ impl Page {
         let mut page = Self { text: String::new(), length, paint, witnesses: 0, said: HashSet::new() };
         page.overview(report);
         // Once something is cut, so is all that is milder.
-        let mut room = length.limit(MOST_DETAILS);
+        let mut room = length.limit(MOST_CHANGES);
         for entries in by_tier(&report.entries) {
             let is_table = entries[0].tier >= Tier::SAFE && length == Length::Brief;
-            let (shown, cut) = entries.split_at(entries.len().min(if is_table && room > 0 { MOST_SAFE } else { room }));
+            let (shown, cut) = entries.split_at(entries.len().min(if is_table { room.min(MOST_SAFE) } else { room }));
             page.line("");
             page.heading(&entries[0], if is_table { "" } else { ", in detail" });
             if is_table {
@@ -149,14 +149,16 @@ impl Page {
             step.commands.iter().for_each(|command| self.line(&format!("       {}", inert::line(command))));
         }
         // The reader's own resources show a break better than a made-up one, and the other breaks are not theirs.
-        if self.length == Length::Brief && report.is_replayed() {
+        let is_collapsed = self.length == Length::Brief && report.is_replayed();
+        if is_collapsed && entry.tier != Tier::Yours {
             return;
         }
         let ratcheting = entry.change.rule.ratcheting().filter(|_| entry.change.verdict > Verdict::Safe);
         if let Some(text) = ratcheting.filter(|text| self.said.insert(text)) {
             self.sentence(text, "    ", 4);
         }
-        let is_due = self.length == Length::Full || self.witnesses < MOST_WITNESSES && entry.steps.is_empty();
+        let is_due =
+            self.length == Length::Full || !is_collapsed && self.witnesses < MOST_WITNESSES && entry.steps.is_empty();
         if let Some(change) = entry.witnessed().filter(|_| is_due) {
             self.witnesses += 1;
             for exhibit in exhibits(change, self.length) {

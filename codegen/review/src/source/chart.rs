@@ -1,8 +1,10 @@
-//! Recognizes manifests from a chart's `crds/` folder, which Helm installs but never upgrades.
+//! Recognizes the manifests of a chart, above all those of its `crds/`, which Helm installs but never upgrades.
 
 use std::iter::Peekable;
 use std::path::Path;
 use std::vec;
+
+use crdsmith_model::ChartPart;
 
 /// The folder of the chart, if `file` lies in its `crds/`.
 pub(super) fn holding(file: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
@@ -30,18 +32,21 @@ impl<'a> Comments<'a> {
     }
 
     /// The chart of the document at `line`. Lines are asked for in order.
-    pub fn at(&mut self, line: u32) -> Option<&'a str> {
+    pub fn at(&mut self, line: u32) -> Option<ChartPart> {
         while let Some((_, path)) = self.ahead.next_if(|(number, _)| *number <= line) {
             self.current = path;
         }
         // The path alternates between a chart's name and one of its folders: `shop/charts/base/crds/a.yaml`.
         let mut parts = self.current.split('/');
+        let is_stored = self.current.split('/').nth(1) != Some("charts");
+        let part = |name: &str, is_template| Some(ChartPart { name: name.to_owned(), is_template, is_stored });
         loop {
             match (parts.next()?, parts.next()?) {
-                (chart, "crds") => return Some(chart),
+                (chart, "crds") => return part(chart, false),
+                (chart, "templates") => return part(chart, true),
                 (_, "charts") => {}
                 ("crds", _) if self.current.starts_with("crds/") && !self.current.contains("/templates/") => {
-                    return Some(".");
+                    return part(".", false);
                 }
                 _ => return None,
             }

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
-use crdsmith_model::{Document, Error, Node, Origin, Result, limits, yaml};
+use crdsmith_model::{ChartPart, Document, Error, Node, Origin, Result, limits, yaml};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Diagnostic, Sink, chart, paste, template};
@@ -145,7 +145,7 @@ impl File {
         }
     }
 
-    fn offer(&self, root: Node, chart: Option<&str>, sink: Sink) -> Result<()> {
+    fn offer(&self, root: Node, chart: Option<ChartPart>, sink: Sink) -> Result<()> {
         if self.in_folder && !is_manifest(&root) {
             return Ok(());
         }
@@ -153,7 +153,8 @@ impl File {
             let remedy = "a manifest is a map with `apiVersion` and `kind`";
             return Err(self.fault(root.line, "this document is not a Kubernetes object", remedy));
         }
-        sink(Document { file: self.name.clone(), root, chart: chart.map(str::to_owned).or_else(|| self.chart.clone()) })
+        let in_folder = || self.chart.clone().map(|name| ChartPart { name, is_template: false, is_stored: false });
+        sink(Document { file: self.name.clone(), root, chart: chart.or_else(in_folder) })
     }
 
     fn note(&self, text: impl Into<String>) -> Diagnostic {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use crdsmith_model::prose::{code, count};
-use crdsmith_model::{Definition, Document, Error, Origin, Result};
+use crdsmith_model::{ChartPart, Definition, Document, Error, Origin, Result};
 
 use super::{Diagnostic, Source};
 
@@ -13,8 +13,8 @@ use super::{Diagnostic, Source};
 pub struct Manifests {
     pub crds: Vec<Definition>,
     pub others: Vec<Document>,
-    /// For each CRD from a chart's `crds/` folder, by name, that chart.
-    pub charts: BTreeMap<String, String>,
+    /// For each CRD from a chart, by name, where it is.
+    pub charts: BTreeMap<String, ChartPart>,
     pub notes: Vec<Diagnostic>,
 }
 

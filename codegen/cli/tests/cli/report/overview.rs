@@ -135,3 +135,28 @@ fn the_changelog_gives_the_first_sentence_of_a_new_field_as_text() {
     let sandbox = pair(&widgets(json!({"type": "object"})), &with_fields(json!({"owner": field})));
     diff(&sandbox, &["--format=changelog"]).prints("was added. The \\*owner\\*, e.g. `@all` of us.\n");
 }
+
+#[test]
+fn what_helm_cannot_apply_comes_first() {
+    let sandbox = Sandbox::new();
+    let rendered = |path: &str, crd: &Value| {
+        format!("---\n# Source: {path}/widgets.yaml\n{}", serde_yaml::to_string(crd).unwrap())
+    };
+    let small = with_fields(json!({}));
+    sandbox.write("old.yaml", rendered("shop/crds", &small)).write("new.yaml", rendered("shop/templates", &small));
+    diff(&sandbox, &[]).exits(0).prints("Do first\n  - Helm refuses the upgrade");
+
+    // Text that does not compress, of which Helm would store one copy from a subchart and two otherwise.
+    let noise = (0..50_000_u64).map(|n| {
+        format!("{:x}", n.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_mul(n | 0xff51_afd7_ed55_8ccd))
+    });
+    let large = widgets(json!({"type": "object", "description": noise.collect::<String>()}));
+    for (path, is_warned) in [("shop/templates", true), ("shop/charts/base/templates", false)] {
+        sandbox.write("old.yaml", rendered(path, &small)).write("new.yaml", rendered(path, &large));
+        assert_eq!(
+            diff(&sandbox, &["--fail-on=never"]).stdout.contains("unable to store the release"),
+            is_warned,
+            "{path}"
+        );
+    }
+}
