@@ -36,19 +36,18 @@ pub(super) fn read(
     innermost_first.sort_by_key(|each| Reverse(each.folder.iter().count()));
     for kustomization in innermost_first.into_iter().filter(|each| each.has_patches()) {
         // An overlay elsewhere is one of several ways to install a CRD, so its patches do not count.
-        let is_own =
-            |(path, document): &(&Path, Document)| document.is_crd() && path.starts_with(&kustomization.folder);
-        let mut is_patched = false;
-        for (_, document) in documents.iter_mut().filter(|each| is_own(each) && !each.1.root.is_null()) {
-            let mut patched = vec![document.clone()];
-            if has_patches {
-                kustomization.patch(entries, &mut patched)?;
-                document.root = patched.pop().map(|patched| patched.root).unwrap_or_default();
-            } else if kustomization.patch(entries, &mut patched).unwrap_or(true) {
-                is_patched = true;
-                break;
-            }
+        let is_own = |path: &Path, document: &Document| document.is_crd() && path.starts_with(&kustomization.folder);
+        let own = documents.iter_mut().filter(|(path, document)| is_own(path, document)).map(|(_, crd)| crd);
+        let mut own: Vec<_> = own.collect();
+        if own.is_empty() {
+            continue;
         }
+        if has_patches {
+            kustomization.patch(entries, &mut own)?;
+            continue;
+        }
+        let mut copies: Vec<Document> = own.iter().map(|crd| Document::clone(crd)).collect();
+        let is_patched = kustomization.patch(entries, &mut Vec::from_iter(&mut copies)).unwrap_or(true);
         let text = "its patches were not applied to the CRDs; `kustomize:FOLDER` applies them";
         notes.extend(is_patched.then(|| Diagnostic::note(kustomization.document.origin(), text)));
     }

@@ -71,7 +71,7 @@ impl Kustomization {
     }
 
     /// Applies its patches to those of `documents` that they name, and says whether there was one.
-    pub fn patch(&self, entries: &[Entry], documents: &mut Vec<Document>) -> Result<bool> {
+    pub fn patch(&self, entries: &[Entry], documents: &mut [&mut Document]) -> Result<bool> {
         let mut is_patched = false;
         for Listed { body, target, line } in self.patches() {
             let origin = Origin::in_file(self.document.file.clone(), line);

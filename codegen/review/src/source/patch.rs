@@ -6,10 +6,10 @@ use crdsmith_model::prose::code;
 use crdsmith_model::{Data, Document, Node};
 use crdsmith_server::pattern::Pattern;
 
-/// Says whether the patch names any of `documents`.
-pub(super) fn apply(patch: &Node, target: Option<&Node>, documents: &mut Vec<Document>) -> Result<bool, String> {
+/// Says whether the patch names any of `documents`. One that it deletes becomes null.
+pub(super) fn apply(patch: &Node, target: Option<&Node>, documents: &mut [&mut Document]) -> Result<bool, String> {
     let mut is_used = false;
-    for document in documents.iter_mut() {
+    for document in documents.iter_mut().filter(|document| !document.root.is_null()) {
         if !target.map_or_else(|| Ok(is_namesake(patch, document)), |target| selects(target, document))? {
             continue;
         }
@@ -25,7 +25,6 @@ pub(super) fn apply(patch: &Node, target: Option<&Node>, documents: &mut Vec<Doc
             patch.items().iter().try_for_each(|operation| operate(&mut document.root, operation))?;
         }
     }
-    documents.retain(|document| !document.root.is_null());
     Ok(is_used)
 }
 

@@ -29,3 +29,17 @@ fn a_fingerprint_outlasts_a_move_of_its_line() {
     assert_eq!(fingerprint(broken()), fingerprint(format!("# Moved.\n{}", broken())));
     assert_ne!(fingerprint(broken()), fingerprint(CLEAN.replace("integer", "boolean")));
 }
+
+#[test]
+fn a_change_in_many_files_does_not_crowd_out_another() {
+    let sandbox = Sandbox::new();
+    for number in 0..12 {
+        let crd = CLEAN.replace("idget", &format!("{number}idget"));
+        let new =
+            if number == 0 { crd.replace("integer}", "integer, minimum: 0}") } else { crd.replace("size:", "bulk:") };
+        sandbox.write(&format!("old/{number}.yaml"), crd).write(&format!("new/{number}.yaml"), new);
+    }
+    let run = sandbox.run(&["diff", "old", "new", "--format=github"]);
+    let mut shown = run.stdout.lines().filter(|line| line.starts_with("::error")).take(10);
+    assert!(shown.any(|line| line.contains("minimum")), "{}", run.stdout);
+}

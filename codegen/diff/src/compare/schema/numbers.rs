@@ -1,6 +1,6 @@
 //! `minimum`, `maximum` and `multipleOf`.
 
-use crdsmith_model::Schema;
+use crdsmith_model::{Schema, yaml};
 use serde_json::{Number, Value};
 
 use super::keywords::transition;
@@ -95,11 +95,10 @@ fn probes(old: View, new: View) -> Vec<Value> {
         numbers.extend(marks.iter().map(|other| mark.midpoint(*other)));
         numbers.push(mark + float(&new.multiple_of).unwrap_or(1.0) / 2.0);
     }
-    let is_whole = |number: f64| number.fract() == 0.0 && number.abs() < i64::MAX as f64;
-    numbers.retain(|number| old.types().has(Types::FRACTION) || is_whole(*number));
+    numbers.retain(|number| old.types().has(Types::FRACTION) || yaml::whole(*number).is_some());
     // Round numbers make better examples.
     numbers.sort_by_key(|number| (number * 4.0).fract() != 0.0);
-    let value = |number: f64| if is_whole(number) { Some((number as i64).into()) } else { Number::from_f64(number) };
+    let value = |number: f64| yaml::whole(number).map(Number::from).or_else(|| Number::from_f64(number));
     numbers.into_iter().filter_map(value).map(Value::Number).collect()
 }
 

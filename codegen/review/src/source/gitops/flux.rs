@@ -84,7 +84,7 @@ impl<'a> Site<'a> {
             let is_elsewhere = document.namespace().zip(namespace).is_some_and(|(own, wanted)| own != wanted);
             (!is_elsewhere, ptr::eq(*group, self.group), shared)
         };
-        let namesakes = self.objects.0.iter().find(|(known, _)| **known == key)?.1;
+        let namesakes = self.objects.0.get(&key)?;
         namesakes.iter().max_by_key(nearness).map(|(_, document)| *document)
     }
 

@@ -104,12 +104,13 @@ impl Builder<'_> {
             kustomization.list(&["configMapGenerator"]).map(|generator| self.config_map(kustomization, generator)),
         );
         if !documents.is_empty()
-            && let Err(error) = kustomization.patch(self.entries, &mut documents)
+            && let Err(error) = kustomization.patch(self.entries, &mut Vec::from_iter(&mut documents))
         {
             let cause = error.faults().first().map(|fault| code(&fault.message)).unwrap_or_default();
             let text = format!("not all of its patches were applied to the objects that name charts: {cause}");
             self.notes.push(Diagnostic::note(kustomization.document.origin(), text));
         }
+        documents.retain(|document| !document.root.is_null());
         if let Some(namespace) = kustomization.document.root.get("namespace") {
             for metadata in documents.iter_mut().filter_map(|document| document.root.get_mut("metadata")) {
                 metadata.insert("namespace", namespace.clone());

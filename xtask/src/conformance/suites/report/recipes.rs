@@ -82,19 +82,23 @@ impl Trial<'_> {
         job.expect(status, 0, "The gate passes")
     }
 
-    /// Each run of the job must leave one comment of ours, beside someone else's.
+    /// Each recipe must leave one comment of its own, however often it runs, beside someone else's.
     fn review(&self, kustomize: &[Value], helm: &[Value]) -> Result<()> {
         let file = self.context.scratch().join("comments.json");
         let comments =
             || -> Result<Value> { Ok(serde_json::from_slice::<Value>(&fs::read(&file)?)?["comments"].take()) };
         fs::write(&file, r#"{"comments": [{"body": "Thanks", "viewerDidAuthor": false, "url": "issuecomment-0"}]}"#)?;
-        for (steps, from_chart) in [(kustomize, false), (helm, true)] {
+        for (steps, from_chart, own) in [(kustomize, false, 1), (helm, true, 2), (kustomize, false, 1)] {
+            let expected = items(&comments()?).len().max(own + 1);
             let mut job = self.job()?;
             let status = job.run(steps)?;
             job.expect(status, 1, "")?;
             let comments = comments()?;
-            ensure!(items(&comments).len() == 2 && comments[0]["body"] == "Thanks", "the comments are {comments:#}");
-            let body = text(&comments[1]["body"]);
+            ensure!(
+                items(&comments).len() == expected && comments[0]["body"] == "Thanks",
+                "the comments are {comments:#}"
+            );
+            let body = text(&comments[own]["body"]);
             ensure!(body.contains("example.com/operator:1.1.0"), "the comment lacks the image:\n{body}");
             ensure!(body.contains("Helm does not upgrade") == from_chart, "the warning about crds/ is wrong:\n{body}");
         }
