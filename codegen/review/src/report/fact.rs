@@ -116,10 +116,11 @@ impl Member<'_> {
         let change = self.change;
         // A limit on a size spares more objects than any other change does.
         let reach = match (change.rule, &change.edit) {
-            _ if change.pattern.is_empty() => 0,
-            (_, Edit::Field { .. }) => 1,
-            (Rule::LengthTightened | Rule::ItemCountTightened | Rule::PropertyCountTightened, _) => 3,
-            _ => 2,
+            (Rule::CrdRemoved, _) => 0,
+            _ if change.pattern.is_empty() => 1,
+            (_, Edit::Field { .. }) => 2,
+            (Rule::LengthTightened | Rule::ItemCountTightened | Rule::PropertyCountTightened, _) => 4,
+            _ => 3,
         };
         let is_status = change.is_written_by_controller();
         (self.tier(), change.consequence(), is_status, Reverse(change.verdict), change.across_versions, reach)

@@ -142,12 +142,15 @@ impl Report<'_> {
                 "Save or move the objects of {kinds}. Tools that prune delete them with the CRD; Helm keeps only a CRD \
                  from `crds/` or with `helm.sh/resource-policy: keep`."
             ),
+            (Rule::CrdTooLarge, ..) => {
+                format!("Check how you apply the CRD of {kinds}: it has outgrown a limit, named below.")
+            }
             (_, Edit::Named(version), [_, ..]) => format!("Migrate {kinds} off {}, by the steps below.", code(version)),
             (.., [_, ..]) => format!("Take the steps below for {kinds}."),
             _ if entry.change.consequence() == Consequence::BlocksUpgrade
                 && entry.change.verdict == Verdict::Breaking =>
             {
-                format!("Do not apply the CRD of {kinds} as it is: the server refuses it.")
+                format!("Do not apply the CRD of {kinds} as it is: it will not work.")
             }
             _ => return None,
         })

@@ -16,7 +16,7 @@ use super::wrap::{WIDTH, wrap, wrap_within};
 use crate::inert;
 
 /// What a brief report shows at most.
-const MOST_CHANGES: usize = 40;
+const MOST_DETAILS: usize = 20;
 const MOST_SAFE: usize = 25;
 const MOST_WITNESSES: usize = 3;
 const MOST_WAIVERS: usize = 5;
@@ -55,10 +55,10 @@ impl Page {
         let mut page = Self { text: String::new(), length, paint, witnesses: 0, said: HashSet::new() };
         page.overview(report);
         // Once something is cut, so is all that is milder.
-        let mut room = length.limit(MOST_CHANGES);
+        let (mut room, mut is_cut) = (length.limit(MOST_DETAILS), false);
         for entries in by_tier(&report.entries) {
             let is_table = entries[0].tier >= Tier::SAFE && length == Length::Brief;
-            let (shown, cut) = entries.split_at(entries.len().min(if is_table { room.min(MOST_SAFE) } else { room }));
+            let (shown, cut) = entries.split_at(entries.len().min(if is_table && !is_cut { MOST_SAFE } else { room }));
             page.line("");
             page.heading(&entries[0], if is_table { "" } else { ", in detail" });
             if is_table {
@@ -66,6 +66,7 @@ impl Page {
             } else {
                 shown.iter().for_each(|entry| page.entry(entry, report));
                 room -= shown.len();
+                is_cut |= !cut.is_empty();
             }
             page.rest(cut.len());
         }
