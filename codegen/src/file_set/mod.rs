@@ -8,6 +8,7 @@ mod plan;
 #[cfg(test)]
 mod tests;
 mod transaction;
+mod turn;
 
 pub use name::Name;
 pub use plan::{Action, Edits, Folder, Leftovers, Plan, Step, Strangers, same_text};

@@ -1,6 +1,6 @@
 //! Comparing the files that a folder should hold with those that it does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,6 +11,7 @@ use super::ledger::{self, ANY_CONTENT, Ledger, Record};
 use super::name::Name;
 
 /// What one command wants a folder to hold.
+#[derive(Clone)]
 pub struct Folder {
     root: PathBuf,
     writer: &'static str,
@@ -45,6 +46,7 @@ pub enum Strangers {
 /// The steps that bring one folder up to date.
 pub struct Plan {
     pub(super) root: PathBuf,
+    wanted: Folder,
     pub steps: Vec<Step>,
     /// The number of files that are already as they should be.
     pub unchanged: usize,
@@ -116,7 +118,7 @@ impl Folder {
         let path = self.root.join(ledger::FILE);
         let before = Ledger::parse(&read(&path)?.unwrap_or_default(), &path)?;
         let (during, after) = (before.clone(), before.clone());
-        let mut plan = Plan { root: self.root.clone(), steps: Vec::new(), unchanged: 0, before, during, after };
+        let mut plan = Plan { root: self.root.clone(), wanted: self.clone(), steps: Vec::new(), unchanged: 0, before, during, after };
         if self.leftovers == Leftovers::Remove {
             self.plan_removals(&mut plan, is_spared)?;
         }
@@ -181,6 +183,13 @@ impl Folder {
 }
 
 impl Plan {
+    /// The same aim, from what the folder holds now. It removes nothing that this plan would not.
+    pub(super) fn renewed(&self) -> Result<Self> {
+        let dropped = self.before.names().filter(|name| self.after.records(name).next().is_none());
+        let dropped: BTreeSet<_> = dropped.map(Name::as_str).collect();
+        self.wanted.clone().plan_sparing(|name| !dropped.contains(name))
+    }
+
     /// Every file in the folder that crdsmith wrote, or is about to.
     pub fn recorded(&self) -> impl Iterator<Item = PathBuf> {
         self.during.names().map(|name| self.root.join(name.as_str()))

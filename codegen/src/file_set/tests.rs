@@ -32,6 +32,28 @@ fn failure(folder: Folder) -> String {
 }
 
 #[test]
+fn runs_on_one_folder_take_turns() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (root, writers) = (scratch.path().join("new"), ["a", "b", "c", "d", "e", "f", "g", "h"]);
+    // All are planned before any is applied, so each starts from a ledger that the others then change.
+    let plans = writers.map(|writer| {
+        let mut folder = Folder::new(&root, writer);
+        folder.add(writer, "text".into()).unwrap();
+        folder.plan().unwrap()
+    });
+    std::thread::scope(|scope| {
+        for plan in plans {
+            scope.spawn(move || apply(&[plan]).unwrap());
+        }
+    });
+
+    let tree = tree(&root);
+    assert_eq!(tree.keys().skip(1).collect::<Vec<_>>(), writers);
+    let ledger = tree[".crdsmith-files"].as_deref().unwrap();
+    assert!(writers.iter().all(|writer| ledger.contains(&format!("\n{writer} "))), "{ledger}");
+}
+
+#[test]
 fn replaces_and_removes_only_its_own_files() {
     let root = tempfile::tempdir().unwrap();
     fs::write(root.path().join("notes"), "mine").unwrap();

@@ -9,16 +9,23 @@ use tempfile::TempDir;
 
 use super::ledger;
 use super::plan::{Action, Plan, Step, whole};
+use super::turn::Turn;
 
 const STAGING_PREFIX: &str = ".crdsmith-staging-";
 
 /// Carries out all of the plans, or leaves every folder as it was.
 pub fn apply(plans: &[Plan]) -> Result<()> {
+    let is_due = |plan: &&Plan| !plan.steps.is_empty() || plan.before != plan.after || staged(&plan.root).count() > 0;
+    let due: Vec<_> = plans.iter().filter(is_due).collect();
+    let _turn = Turn::take(due.iter().map(|plan| plan.root.as_path()))?;
+    // Another run may have had its turn since these were made.
+    let plans = due.into_iter().map(Plan::renewed).collect::<Result<Vec<_>>>()?;
     Error::all(plans.iter().flat_map(|plan| &plan.steps).filter_map(refusal))?;
-    plans.iter().for_each(|plan| sweep(&plan.root));
+    for interrupted in plans.iter().flat_map(|plan| staged(&plan.root)) {
+        let _ = fs::remove_dir_all(interrupted);
+    }
     let mut transaction = Transaction::default();
-    let mut due = plans.iter().filter(|plan| !plan.steps.is_empty() || plan.before != plan.after);
-    let outcome = due.try_for_each(|plan| transaction.stage(plan)).and_then(|()| transaction.commit());
+    let outcome = plans.iter().try_for_each(|plan| transaction.stage(plan)).and_then(|()| transaction.commit());
     match outcome {
         Ok(()) => plans.iter().for_each(remove_emptied_folders),
         Err(_) => transaction.roll_back(),
@@ -35,13 +42,10 @@ fn refusal(step: &Step) -> Option<Error> {
     Some(Error::new(cause).at(&whole(&step.path)).remedy("move or delete the file, or write to another folder"))
 }
 
-/// Clears away what an interrupted run had staged.
-fn sweep(root: &Path) {
-    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX) {
-            let _ = fs::remove_dir_all(entry.path());
-        }
-    }
+/// The staging folders of other runs.
+fn staged(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX)).map(|entry| entry.path())
 }
 
 fn remove_emptied_folders(plan: &Plan) {
@@ -70,7 +74,6 @@ struct Swap {
 
 impl Transaction {
     fn stage(&mut self, plan: &Plan) -> Result<()> {
-        self.create_folder(&plan.root)?;
         let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(&plan.root);
         let staging = staging.map_err(|error| Error::io("write in the folder", &plan.root, &error))?;
         let ledger = plan.root.join(ledger::FILE);

@@ -50,12 +50,8 @@ fn call(name: &str, arguments: &[Marker], indent: usize, room: usize) -> String 
     if let Some(line) = flat_list(arguments).filter(|line| line.len() <= inner_room) {
         return format!("{name}({line})");
     }
-    // A lone argument may start on the same line and run on over the next.
-    if let [only @ (Marker::Set(..) | Marker::Call(..))] = arguments {
-        let text = argument(only, indent, inner_room);
-        if text.lines().next().is_some_and(|first| first.len() <= inner_room.min(ARGUMENTS_WIDTH)) {
-            return format!("{name}({text})");
-        }
+    if let ([only], Some(_)) = (arguments, running_on(arguments, indent, inner_room)) {
+        return format!("{name}({})", argument(only, indent, inner_room));
     }
     let inner = indent + INDENT;
     let texts: Vec<_> = arguments.iter().map(|each| argument(each, inner, WIDTH.saturating_sub(inner + 1))).collect();
@@ -65,6 +61,21 @@ fn call(name: &str, arguments: &[Marker], indent: usize, room: usize) -> String 
     let are_short_words = arguments.iter().zip(&texts).all(|(marker, text)| is_short_word(marker, text));
     let separator = if are_short_words { ", ".to_owned() } else { format!(",\n{:inner$}", "") };
     format!("{name}(\n{:inner$}{}\n{:indent$})", "", texts.join(&separator), "")
+}
+
+/// The width of the first line of a lone argument, if that may follow the bracket and run on over the next lines.
+/// It lays out nothing below that line: trying both layouts at every level would take exponential time.
+fn running_on(arguments: &[Marker], indent: usize, room: usize) -> Option<usize> {
+    let width = match arguments {
+        [only @ Marker::Set(..)] => argument(only, indent, room).lines().next()?.len(),
+        [Marker::Call(name, inner)] => {
+            let inner_room = room.checked_sub(name.len() + "(".len())?.saturating_sub(")".len());
+            let whole = flat_list(inner).filter(|line| line.len() <= inner_room).map(|line| line.len() + ")".len());
+            name.len() + "(".len() + whole.or_else(|| running_on(inner, indent, inner_room)).unwrap_or(0)
+        }
+        _ => return None,
+    };
+    (width <= room.min(ARGUMENTS_WIDTH)).then_some(width)
 }
 
 /// The marker on one line, if it may be.
