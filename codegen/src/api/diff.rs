@@ -94,6 +94,16 @@ impl<'a> Place<'a> {
     pub fn path(&self) -> Option<String> {
         self.0.path.as_ref().map(ToString::to_string)
     }
+
+    /// The manifest or Rust file of NEW. For something that was removed, it is that of what held it.
+    pub fn file(&self) -> Option<&'a str> {
+        self.0.origin.file()
+    }
+
+    /// The line in that file, counted from one.
+    pub fn line(&self) -> Option<u32> {
+        self.0.origin.line()
+    }
 }
 
 impl<'a> Witness<'a> {
@@ -105,6 +115,11 @@ impl<'a> Witness<'a> {
     /// The resource that is stored before, if the write is an update.
     pub fn stored(&self) -> Option<&'a Value> {
         self.0.old.as_ref()
+    }
+
+    /// Whether the resource's `status` has to be written too, in a second request to the status subresource.
+    pub fn needs_status_update(&self) -> bool {
+        self.0.needs_status_subresource
     }
 }
 

@@ -151,6 +151,11 @@ impl Report {
         &self.diff
     }
 
+    /// What a reader must know beside the changes, such as that no resource could be replayed.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.reviewed.warnings.iter().chain(&self.reviewed.absent_baseline).map(String::as_str)
+    }
+
     /// What reading repaired or skipped. The reports leave these out.
     pub fn notes(&self) -> &[String] {
         &self.notes

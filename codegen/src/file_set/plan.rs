@@ -118,7 +118,15 @@ impl Folder {
         let path = self.root.join(ledger::FILE);
         let before = Ledger::parse(&read(&path)?.unwrap_or_default(), &path)?;
         let (during, after) = (before.clone(), before.clone());
-        let mut plan = Plan { root: self.root.clone(), wanted: self.clone(), steps: Vec::new(), unchanged: 0, before, during, after };
+        let mut plan = Plan {
+            root: self.root.clone(),
+            wanted: self.clone(),
+            steps: Vec::new(),
+            unchanged: 0,
+            before,
+            during,
+            after,
+        };
         if self.leftovers == Leftovers::Remove {
             self.plan_removals(&mut plan, is_spared)?;
         }

@@ -24,7 +24,7 @@ impl Config {
         let Some(path) = file.map(Path::to_owned).or_else(|| nearest(folder)) else { return Ok(Self::default()) };
         let mut bytes = Vec::new();
         File::open(&path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| crate::source::decoded(file).take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::io("read the settings", &path, &error))?;
         let name =
             path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(&path).display().to_string();
@@ -32,7 +32,7 @@ impl Config {
             let error = Error::new("the settings are larger than 1 MiB").at(&Origin::in_file(name, 0));
             return Err(error.remedy("remove the waivers that no longer match"));
         }
-        Self::parse(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'), name)
+        Self::parse(String::from_utf8_lossy(&bytes).as_ref(), name)
     }
 }
 

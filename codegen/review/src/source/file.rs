@@ -65,7 +65,7 @@ impl File {
             starts_well = is_manifest(&root);
             Err(Error::new("the first object is enough"))
         });
-        !starts_well || self.is_in_templates()
+        !starts_well || self.is_in_templates() || template::is_template(&String::from_utf8_lossy(head))
     }
 
     fn is_in_templates(&self) -> bool {
@@ -166,7 +166,7 @@ impl File {
     }
 }
 
-fn decoded(bytes: impl Read) -> impl Read {
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 

@@ -23,7 +23,7 @@ mod template;
 
 pub use address::{Source, refuse_second_stdin};
 use crdsmith_model::{Diagnostic, Document, Result};
-pub(crate) use file::is_wanted;
+pub(crate) use file::{decoded, is_wanted};
 pub(crate) use gitops::Upgrade;
 pub(crate) use kustomization::NAMES as KUSTOMIZATIONS;
 pub(crate) use listing::tidy;
