@@ -37,11 +37,11 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
     };
     let intact: BTreeSet<_> = files.iter().filter(|file| is_intact(file)).map(|file| file.name.as_str()).collect();
     let mut frozen: Vec<_> = crd_files(&release.folder, &intact)?.into_values().flatten().collect();
-    // An earlier crdsmith wrote what this drops, and dropping it alters no API.
-    let roots = frozen.iter_mut().flat_map(|crd| &mut crd.spec.versions).filter_map(Version::root_mut);
-    roots.for_each(|root| root.visit_mut(&mut Schema::suit_server_side_apply));
     let differing = crds.iter().zip(&files).filter(|(_, file)| !intact.contains(file.name.as_str()));
-    let today: Vec<_> = differing.map(|(crd, _)| crd.clone()).collect();
+    let mut today: Vec<_> = differing.map(|(crd, _)| crd.clone()).collect();
+    // An earlier crdsmith wrote what this drops, and an external CRD may still have it. Dropping it alters no API.
+    let versions = frozen.iter_mut().chain(&mut today).flat_map(|crd| &mut crd.spec.versions);
+    versions.filter_map(Version::root_mut).for_each(|root| root.visit_mut(&mut Schema::suit_server_side_apply));
 
     let (then, now) = (by_name(&frozen), by_name(&today));
     let mut drifts = Vec::new();

@@ -89,3 +89,21 @@ fn each_trap_is_named_once() {
     assert!(expected.iter().all(|phrase| said.iter().any(|warning| warning.contains(phrase))), "{said:#?}");
     assert_eq!(said.len(), expected.len(), "{said:#?}");
 }
+
+#[test]
+fn a_type_and_its_field_that_are_both_immutable_give_one_rule() {
+    #[derive(Crd, Serialize, Deserialize)]
+    #[crd(group = "example.com", version = "v1")]
+    struct Volume {
+        #[crd(immutable)]
+        source: Source,
+    }
+
+    #[derive(Schema, Serialize, Deserialize)]
+    #[crd(immutable)]
+    struct Source {
+        size: i32,
+    }
+
+    assert_eq!(Volume::definition().unwrap().to_yaml().matches("rule: self == oldSelf").count(), 1);
+}

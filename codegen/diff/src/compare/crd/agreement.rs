@@ -1,6 +1,7 @@
 //! Without a webhook, every served version has to agree with the storage version.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 use crdsmith_model::{Definition, Path, Step, Version};
 
@@ -46,10 +47,13 @@ fn disagreements<'a>(crd: &'a Definition, findings: &mut Findings) -> BTreeMap<&
     let others = crd.spec.versions.iter().filter(|version| version.served && !version.storage);
     let compare = |version: &'a Version| {
         let mut paths = Disagreements::new();
-        for found in schema::walk(View::root(crd, version), View::root(crd, storage), findings).found {
+        let found = schema::walk(View::root(crd, version), View::root(crd, storage), findings).found;
+        let added = BTreeSet::from_iter(found.iter().filter(|it| it.old.is_none()).map(|it| it.path.clone()));
+        let is_in_added = |path: &Path| successors(path.parent(), Path::parent).any(|above| added.contains(&above));
+        for found in found {
             let Finding { rule, upgrade, rollback, edit, .. } = found.finding;
             // Whether a field was renamed or moved is a guess that wording can turn, so both its places count.
-            if let Some(other) = destination(&found.path, &edit) {
+            if let Some(other) = destination(&found.path, &edit).filter(|other| !is_in_added(other)) {
                 paths.entry(other).or_default();
             }
             if !upgrade.is_safe() || !rollback.is_safe() {
