@@ -161,6 +161,8 @@ impl<'a> Replayer<'a> {
             }
             if stops_apply(symptom, object, versions.new_root()) {
                 refusing_an_apply.extend(&changes);
+                let detail = format!("{}, so every server-side apply to it fails", detail(symptom));
+                hits.extend(changes.iter().map(|&change| ((change, Hit::Refused), detail.clone())));
             }
             for change in changes {
                 hits.entry((change, hit(symptom))).or_insert_with(|| detail(symptom));
