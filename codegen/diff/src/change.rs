@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crdsmith_model::{Deprecation, Origin, Path};
+use crdsmith_server::{Feature, Kubernetes};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -27,6 +28,7 @@ pub enum Verdict {
 /// The changes between two sets of CRDs, worst first.
 #[derive(Clone, Debug, Default)]
 pub struct Diff {
+    pub target: Kubernetes,
     pub changes: Vec<Change>,
     /// The places where only descriptions, titles, examples or messages differ.
     pub reworded: usize,
@@ -39,6 +41,8 @@ pub struct Diff {
 /// One change, however many places have it.
 #[derive(Clone, Debug)]
 pub struct Change {
+    /// The version of Kubernetes that it was judged for.
+    pub target: Kubernetes,
     pub rule: Rule,
     pub verdict: Verdict,
     pub rollback: Verdict,
@@ -160,6 +164,13 @@ impl Diff {
 }
 
 impl Change {
+    /// What ratcheting spares of it, on a server that has ratcheting there.
+    pub fn ratcheting(&self) -> Option<&'static str> {
+        let is_in_status = |place: &Place| place.path.as_ref().is_some_and(Path::is_in_status);
+        let needed = if self.places.iter().any(is_in_status) { Feature::StatusRatcheting } else { Feature::Ratcheting };
+        self.rule.ratcheting().filter(|_| self.target.has(needed))
+    }
+
     /// The id of the rule that judged it, such as `field-removed`.
     pub fn rule(&self) -> &'static str {
         self.rule.id()

@@ -45,7 +45,7 @@ impl Consequence {
         use Rule::*;
         match rule {
             VersionRemoved | StorageVersionRemoved | UnservedVersionRemoved | CrdRefused | ScopeChanged
-            | KindChanged | CrdUnusable | CrdTooLarge => Self::BlocksUpgrade,
+            | KindChanged | CrdUnusable | CrdTooLarge | KubernetesRaised => Self::BlocksUpgrade,
 
             CrdRemoved | FieldRemoved | FieldRenamed | FieldMoved | MapToStruct | PreserveRemoved | PruningEnabled
             | EmbeddedRemoved | VersionsLoseFields | StorageChanged | StatusSubresourceAdded => Self::LosesData,

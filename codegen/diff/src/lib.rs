@@ -19,6 +19,7 @@ pub use change::{Change, Diff, Effect, Place, Proof, Verdict, Witness};
 pub use compare::compare;
 pub use consequence::Consequence;
 use crdsmith_model::Definition;
+use crdsmith_server::Kubernetes;
 pub use edit::{Edit, Holder, Keyword, Note};
 pub use migration::Action;
 pub use rules::Rule;
@@ -26,5 +27,10 @@ pub use solver::facts;
 
 /// Compares two releases of a set of CRDs, which are paired by name, and puts the verdicts to the test.
 pub fn diff(old: &[Definition], new: &[Definition]) -> Diff {
-    compare::compare_with(old, new, witness::prove)
+    diff_for(old, new, Kubernetes::DEFAULT)
+}
+
+/// The same, for a cluster of this version.
+pub fn diff_for(old: &[Definition], new: &[Definition], target: Kubernetes) -> Diff {
+    compare::compare_with(old, new, target, witness::prove)
 }

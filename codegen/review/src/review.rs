@@ -109,7 +109,7 @@ impl Review {
         }
 
         let (old_crds, new_crds) = (&old.manifests.crds, &new.manifests.crds);
-        let mut diff = crdsmith_diff::diff(old_crds, new_crds);
+        let mut diff = crdsmith_diff::diff_for(old_crds, new_crds, config.kubernetes.unwrap_or_default());
         config.released = released.map(|side| Released::new(&diff, &side.manifests.crds, old_crds, new_crds));
         resources.extend((has_own_resources && !diff.changes.is_empty()).then_some(new_source));
         let replay =

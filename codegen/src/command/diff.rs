@@ -13,6 +13,7 @@ use crdsmith_review::gate::{Config, Threshold};
 use crdsmith_review::report::{Length, Tone};
 use crdsmith_review::source::Source;
 use crdsmith_review::{Format, Review};
+use crdsmith_server::Kubernetes;
 
 use super::{Console, Outcome};
 
@@ -29,6 +30,7 @@ Examples:
 
 Settings, all optional, in crdsmith.yaml:
   fail-on: breaking
+  kubernetes: 1.30          # the oldest version that you support
   rules:
     field-removed: risky    # the level that the gate gives a rule
   alpha:
@@ -88,6 +90,9 @@ pub struct Options {
     /// The gate's settings [default: the nearest crdsmith.yaml in the repository]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// The version of Kubernetes to answer for, 1.29 to 1.36 [default: from the settings, or 1.34]
+    #[arg(long, value_name = "VERSION", value_parser = super::target::parse)]
+    pub(crate) kubernetes: Option<Kubernetes>,
     /// In text, show every change, place, witness and waiver
     #[arg(long, short)]
     verbose: bool,
@@ -134,6 +139,7 @@ impl Options {
             resources,
             namespace,
             config,
+            kubernetes,
             verbose,
             folder,
             releases,
@@ -141,6 +147,10 @@ impl Options {
         let settings = Config::path(config.as_deref(), &folder);
         let mut config = Config::load(config.as_deref(), &folder)?;
         config.deprecation.releases_by_crd = releases;
+        config.kubernetes = kubernetes.or(config.kubernetes);
+        if let Some(target) = config.kubernetes.filter(|target| !target.is_confirmed()) {
+            console.note(&format!("these are the answers of {}", target.labelled()));
+        }
         config.fail_on = fail_on.unwrap_or(config.fail_on);
         let review =
             Review { old, new, released, config, resources, namespace, keeps_documents: format == Format::Dyff };

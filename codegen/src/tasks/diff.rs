@@ -40,6 +40,7 @@ impl Args {
         if let Some(old) = old.as_deref().filter(|old| new.is_some() || workspace.history(old).is_err()) {
             let new = new.as_deref().unwrap_or(CURRENT);
             let releases = pair(workspace, old, new)?;
+            options.kubernetes = options.kubernetes.or(releases[1].project.target()?);
             let (old, new) = named_sides(releases, new.ends_with(CURRENT), console)?;
             if let Source::Crds { crds, .. } = &old {
                 options
@@ -72,6 +73,8 @@ impl Args {
 }
 
 fn gate(histories: &[&History], mut options: Options, console: &mut Console) -> Result<Outcome> {
+    let targets = histories.iter().map(|history| history.project.target()).collect::<Result<Vec<_>>>()?;
+    options.kubernetes = options.kubernetes.or(targets.into_iter().flatten().min());
     let (old, new) = gate_sides(histories, &mut options, console)?;
     options.run(old, new, console)
 }

@@ -43,3 +43,37 @@ fn validate_ratchets_from_1_30_on() {
             .exits(status);
     }
 }
+
+#[test]
+fn a_diff_that_raises_the_oldest_version_breaks_only_past_the_target() {
+    let sandbox = Sandbox::new();
+    for side in ["old.yaml", "new.yaml"] {
+        sandbox.write(side, read(format!("rules/kubernetes-raised/{side}")));
+    }
+    for (version, status, verdict) in [("1.31", 0, "safe"), ("1.30", 1, "breaking")] {
+        let run = sandbox.run(&["diff", "old.yaml", "new.yaml", "--format", "json", "--kubernetes", version]);
+        let report = run.exits(status).json();
+        let raised = report["changes"].as_array().unwrap().iter().find(|change| change["rule"] == "kubernetes-raised");
+        assert_eq!(raised.unwrap()["verdict"], verdict);
+        assert!(raised.unwrap().to_string().contains("needs Kubernetes 1.31, where 1.29 was enough"));
+    }
+}
+
+#[test]
+fn a_diff_heeds_the_formats_and_the_ratcheting_of_its_target() {
+    let sandbox = Sandbox::new();
+    let diff = |old, new, version| {
+        sandbox.write("old.json", crdsmith_fixtures::widgets(old).to_string());
+        sandbox.write("new.json", crdsmith_fixtures::widgets(new).to_string());
+        let flags = ["--format", "json", "--fail-on", "never", "--kubernetes", version];
+        sandbox.run(&[&["diff", "old.json", "new.json"], &flags[..]].concat()).exits(0).json()
+    };
+    let (text, name) = (json!({"type": "string"}), json!({"type": "string", "format": "k8s-short-name"}));
+    assert_eq!(diff(text.clone(), name.clone(), "1.34")["verdict"], "safe");
+    assert_ne!(diff(text.clone(), name, "1.35")["verdict"], "safe");
+    let up_to = |most: u32| json!({"type": "integer", "format": "int32", "maximum": most});
+    assert_eq!(diff(up_to(9), up_to(u32::MAX), "1.35")["verdict"], "safe");
+    assert_eq!(diff(up_to(9), up_to(u32::MAX), "1.36")["verdict"], "breaking");
+    let is_ratcheted = |version| diff(up_to(9), up_to(8), version)["changes"][0]["ratcheting"].is_string();
+    assert_eq!(["1.29", "1.30"].map(is_ratcheted), [false, true]);
+}

@@ -41,6 +41,7 @@ pub(super) struct Placed {
 /// Of one CRD.
 #[derive(Default)]
 pub(super) struct Findings {
+    pub target: crdsmith_server::Kubernetes,
     pub placed: Vec<Placed>,
     pub reworded: usize,
     pub shapes: super::shape::Shapes,

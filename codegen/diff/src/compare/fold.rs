@@ -66,6 +66,7 @@ fn join(change: &mut Change, mut other: Change) {
 
 fn first(Finding { rule, upgrade, rollback, edit, notes, actions, cel_rule: _ }: Finding, place: Place) -> Change {
     Change {
+        target: <_>::default(),
         rule,
         verdict: upgrade.verdict,
         rollback: rollback.verdict,

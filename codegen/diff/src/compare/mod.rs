@@ -9,20 +9,22 @@ mod shape;
 use std::collections::BTreeMap;
 
 use crdsmith_model::{Definition, parallel};
+use crdsmith_server::Kubernetes;
 use finding::Findings;
 
 use crate::{Change, Diff};
 
 /// Pairs CRDs by name, judges each difference, and folds the places that share one.
 pub fn compare(old: &[Definition], new: &[Definition]) -> Diff {
-    compare_with(old, new, |_, _, _| {})
+    compare_with(old, new, Kubernetes::DEFAULT, |_, _, _, _| {})
 }
 
 /// Each CRD is judged apart from the others, `prove` included, and only then are their changes folded.
 pub(crate) fn compare_with(
     old: &[Definition],
     new: &[Definition],
-    prove: fn(&mut [Change], &Definition, &Definition),
+    target: Kubernetes,
+    prove: fn(&mut [Change], &Definition, &Definition, Kubernetes),
 ) -> Diff {
     let mut pairs = BTreeMap::<&str, (Option<&Definition>, Option<&Definition>)>::new();
     for crd in old {
@@ -35,7 +37,7 @@ pub(crate) fn compare_with(
     let arrivals: BTreeMap<_, _> = arrivals.map(|crd| (crd.spec.names.kind.as_str(), crd)).collect();
 
     let judged = parallel::map(pairs.values(), |&(old, new)| {
-        let mut findings = Findings::default();
+        let mut findings = Findings { target, ..Findings::default() };
         match (old, new) {
             (Some(old), Some(new)) => crd::compare(old, new, &mut findings),
             (Some(old), None) => crd::removed(old, arrivals.get(old.spec.names.kind.as_str()).copied(), &mut findings),
@@ -43,7 +45,7 @@ pub(crate) fn compare_with(
             (None, None) => {}
         }
         let (mut changes, surroundings) = fold::group(findings.placed);
-        old.zip(new).into_iter().for_each(|(old, new)| prove(&mut changes, old, new));
+        old.zip(new).into_iter().for_each(|(old, new)| prove(&mut changes, old, new, target));
         (changes.into_iter().zip(surroundings), findings.reworded)
     });
     let reworded = judged.iter().map(|(_, reworded)| reworded).sum();
@@ -53,5 +55,6 @@ pub(crate) fn compare_with(
     let changes =
         fold::fold(judged.into_iter().flat_map(|(changes, _)| changes).chain(clashes.into_iter().zip(surroundings)));
     let kinds = old.iter().chain(new).map(|crd| (crd.name().to_owned(), crd.spec.names.kind.clone())).collect();
-    Diff { changes, reworded, kinds, crds: pairs.into_keys().map(str::to_owned).collect() }
+    let changes = changes.into_iter().map(|change| Change { target, ..change }).collect();
+    Diff { target, changes, reworded, kinds, crds: pairs.into_keys().map(str::to_owned).collect() }
 }

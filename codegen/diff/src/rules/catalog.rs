@@ -319,6 +319,9 @@ catalog! {
         "Client-side `kubectl apply` refuses a CRD of more than 256 KiB, and etcd by default one of more than 1.5 MiB. \
          The first is risky for a CRD that is new."
         "Shorten descriptions or drop old versions. For the first limit, users can switch to server-side apply.";
+    KubernetesRaised "kubernetes-raised" "The CRD needs a newer version of Kubernetes" (Safe, Safe)
+        "Older clusters cannot install it. This is breaking if the version that it needs is newer than the target."
+        "Set `kubernetes` in the settings to the oldest version that you support, and announce it when that rises.";
     CrdApiChanged "crd-api-changed" "The CRD moved between `apiextensions.k8s.io` v1beta1 and v1" (Safe, Risky)
         "The CRD's meaning is compared on its own. Servers since Kubernetes 1.22 take only v1, so going to v1beta1 \
          is risky."

@@ -75,7 +75,7 @@ impl Claim {
             | FieldDeprecated | FieldUndeprecated
             | CrdAdded | CrdRefused | CrdApiChanged | PruningDisabled | ScopeChanged | NameAdded | NameRemoved
             | MetadataChanged | StatusSubresourceRemoved | ScaleAdded | ScaleRemoved | ScaleChanged | ColumnAdded
-            | CrdUnusable | CrdTooLarge | FieldUnwritable | PreferredVersionChanged
+            | CrdUnusable | CrdTooLarge | KubernetesRaised | FieldUnwritable | PreferredVersionChanged
             | ColumnRemoved | ColumnChanged | SelectableFieldAdded | SelectableFieldRemoved => return None,
         })
     }

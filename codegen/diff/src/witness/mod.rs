@@ -19,6 +19,7 @@ use std::slice;
 pub use blame::Blame;
 pub use claim::Claim;
 use crdsmith_model::Definition;
+use crdsmith_server::Kubernetes;
 use foldhash::HashMap;
 pub use sides::{Sides, Versions};
 pub use suspicion::Suspicion;
@@ -38,8 +39,8 @@ const MOST_PLACES: usize = 3;
 
 /// Sets the proof of each change of one CRD, and makes an undecided upgrade or rollback breaking where it finds a
 /// counterexample.
-pub(crate) fn prove(changes: &mut [Change], old: &Definition, new: &Definition) {
-    for (index, outcome) in search(&Suspicion::of_upgrade(changes), old, new) {
+pub(crate) fn prove(changes: &mut [Change], old: &Definition, new: &Definition, target: Kubernetes) {
+    for (index, outcome) in search(&Suspicion::of_upgrade(changes), old, new, target) {
         let change = &mut changes[index];
         change.proof = match outcome {
             Ok(witness) => {
@@ -52,19 +53,26 @@ pub(crate) fn prove(changes: &mut [Change], old: &Definition, new: &Definition) 
             }
         };
     }
-    for (index, _) in search(&Suspicion::of_rollback(changes), new, old).into_iter().filter(|(_, it)| it.is_ok()) {
+    for (index, _) in
+        search(&Suspicion::of_rollback(changes), new, old, target).into_iter().filter(|(_, it)| it.is_ok())
+    {
         (changes[index].rollback, changes[index].rollback_doubt) = (Verdict::Breaking, None);
     }
 }
 
 /// The outcome of each search, with the index of its change.
-fn search(suspicions: &[Suspicion], old: &Definition, new: &Definition) -> Vec<(usize, Result<Witness, Miss>)> {
+fn search(
+    suspicions: &[Suspicion],
+    old: &Definition,
+    new: &Definition,
+    target: Kubernetes,
+) -> Vec<(usize, Result<Witness, Miss>)> {
     let sought: Vec<_> = suspicions.iter().filter(|suspicion| suspicion.needs_witness()).collect();
     if sought.is_empty() {
         return Vec::new();
     }
     let mut prover = Prover {
-        sides: Sides::new(slice::from_ref(old), slice::from_ref(new)),
+        sides: Sides::new(slice::from_ref(old), slice::from_ref(new), target),
         old,
         blame: Blame::new(suspicions),
         maker: Maker::default(),

@@ -1,6 +1,7 @@
 //! OLD and NEW, ready to judge resources.
 
 use crdsmith_model::{Definition, Schema, Version};
+use crdsmith_server::Kubernetes;
 use crdsmith_server::validate::Validator;
 use foldhash::HashMap;
 
@@ -25,7 +26,7 @@ pub struct Versions<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(old: &'a [Definition], new: &'a [Definition]) -> Self {
+    pub fn new(old: &'a [Definition], new: &'a [Definition], target: Kubernetes) -> Self {
         let (mut newer, mut storages) = (HashMap::default(), HashMap::default());
         for definition in new {
             newer.extend(definition.spec.versions.iter().map(|version| ((definition.name(), &*version.name), version)));
@@ -41,7 +42,7 @@ impl<'a> Sides<'a> {
                 versions.insert(key, Versions { definition, old: version, new: newer.get(&key).copied(), storage });
             }
         }
-        Self { old: Validator::new(old), new: Validator::new(new), versions }
+        Self { old: Validator::for_kubernetes(old, target), new: Validator::for_kubernetes(new, target), versions }
     }
 
     pub fn get(&self, crd: &str, version: &str) -> Option<Versions<'a>> {

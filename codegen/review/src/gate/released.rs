@@ -28,7 +28,10 @@ impl Released {
         let changed =
             |crds: &[Definition]| Vec::from_iter(crds.iter().filter(|crd| by_crd.contains_key(crd.name())).cloned());
         let (released, old, new) = (changed(released), changed(old), changed(new));
-        let (before, after) = (crdsmith_diff::diff(&released, &old), crdsmith_diff::diff(&released, &new));
+        let (before, after) = (
+            crdsmith_diff::diff_for(&released, &old, diff.target),
+            crdsmith_diff::diff_for(&released, &new, diff.target),
+        );
         let before: HashSet<_> = spots(&before).collect();
 
         let mut causes = Self::default();

@@ -83,7 +83,14 @@ impl<'a> Replayer<'a> {
         let removing = diff.changes.iter().enumerate().filter(|(_, change)| removes_version(change));
         let places = removing.flat_map(|(index, change)| change.places.iter().map(move |place| (place, index)));
         let removals = places.filter_map(|(it, index)| Some(((&*it.object, it.version.as_deref()?), index))).collect();
-        Self { sides: Sides::new(old, new), blame, last_resort, crds, uses: Uses::new(diff, new), removals }
+        Self {
+            sides: Sides::new(old, new, diff.target),
+            blame,
+            last_resort,
+            crds,
+            uses: Uses::new(diff, new),
+            removals,
+        }
     }
 
     /// `None` for an object of another kind.

@@ -143,7 +143,7 @@ fn change<'a>(change: &'a Change, ruling: &'a Ruling, replayed: Option<&Impact>)
             .flat_map(|action| crds.iter().filter_map(|crd| action.command(Some(crd))))
             .collect(),
         undecided: change.undecided.as_deref(),
-        ratcheting: change.rule.ratcheting().filter(|_| change.verdict > Verdict::Safe),
+        ratcheting: change.ratcheting().filter(|_| change.verdict > Verdict::Safe),
         places: places.map(|(index, it)| place(it, ruling.failing.binary_search(&index).is_ok())).collect(),
         proof,
         witness: found,

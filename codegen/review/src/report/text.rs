@@ -154,7 +154,7 @@ impl Page {
         if is_collapsed && entry.tier != Tier::Yours {
             return;
         }
-        let ratcheting = entry.change.rule.ratcheting().filter(|_| entry.change.verdict > Verdict::Safe);
+        let ratcheting = entry.change.ratcheting().filter(|_| entry.change.verdict > Verdict::Safe);
         if let Some(text) = ratcheting.filter(|text| self.said.insert(text)) {
             self.sentence(text, "    ", 4);
         }

@@ -4,7 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_model::{Definition, Diagnostic, Schema, Type};
-use crdsmith_server::check::{self, Rule as Check, type_under_apply};
+use crdsmith_server::Feature;
+use crdsmith_server::check::{self, Oldest, Rule as Check, type_under_apply};
 
 use super::{migration, place};
 use crate::change::Place;
@@ -21,14 +22,25 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     if let Some(old) = old {
         legacy_flag(old, new, findings);
     }
+    let target = findings.target;
     let has_same_spec = old.is_some_and(|old| old.spec == new.spec && !old.legacy);
-    let problems = if has_same_spec { check::quick(new) } else { check::check(new) };
-    let (errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Diagnostic::is_error);
+    let problems = if has_same_spec { check::quick(new) } else { check::check_for(new, target) };
+    if !has_same_spec {
+        raised(old, new, !problems.iter().any(Diagnostic::is_error), findings);
+    }
+    let is_unwritable =
+        |problem: &Diagnostic| target.has(Feature::NumberFormats) && rule_of(problem) == Some(Check::FormatRange);
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        problems.into_iter().partition(|problem| problem.is_error() || is_unwritable(problem));
 
-    let known = old.filter(|old| !old.legacy && !errors.is_empty()).map(check::check).unwrap_or_default();
+    let known = old
+        .filter(|old| !old.legacy && !errors.is_empty())
+        .map(|old| check::check_for(old, target))
+        .unwrap_or_default();
     let known: BTreeSet<_> = known.iter().map(identity).collect();
     for problem in errors.into_iter().filter(|problem| !known.contains(&identity(problem))) {
-        push(Rule::CrdRefused, Judgement::BREAKING, problem, old, new, findings);
+        let rule = if problem.is_error() { Rule::CrdRefused } else { Rule::FieldUnwritable };
+        push(rule, Judgement::BREAKING, problem, old, new, findings);
     }
 
     let judged = Vec::from_iter(warnings.into_iter().filter_map(|problem| Some((judge(&problem, old, new)?, problem))));
@@ -47,6 +59,19 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
         if !is_known {
             push(rule, judgement, problem, old, new, findings);
         }
+    }
+}
+
+/// A CRD that is new, or was written as v1beta1, is compared with the oldest version that crdsmith knows.
+fn raised(old: Option<&Definition>, new: &Definition, is_accepted: bool, findings: &mut Findings) {
+    let Some(Oldest { version, refusals }) = check::oldest(new, is_accepted.then_some(findings.target)) else { return };
+    let Some(cause) = refusals.into_iter().next() else { return };
+    let before = old.filter(|old| !old.legacy).and_then(|old| check::oldest(old, None)).map(|oldest| oldest.version);
+    if before.is_none_or(|before| before < version) {
+        let earlier = before.map(|before| format!(", where {before} was enough")).unwrap_or_default();
+        let message = format!("the CRD needs {}{earlier}", version.labelled());
+        let judgement = Judgement::breaking_if(version > findings.target);
+        push(Rule::KubernetesRaised, judgement, Diagnostic { message, remedy: None, ..cause }, old, new, findings);
     }
 }
 

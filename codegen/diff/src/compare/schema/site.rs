@@ -1,6 +1,7 @@
 //! One node on both sides, with the way to it.
 
 use crdsmith_model::{Path, Schema, Step};
+use crdsmith_server::Kubernetes;
 
 use super::implied::Answers;
 use super::strings::PatternMemo;
@@ -29,6 +30,7 @@ pub(super) struct Site<'s, 'a> {
     pub new: View<'a>,
     pub patterns: &'s PatternMemo,
     pub answers: &'s Answers,
+    pub target: Kubernetes,
     /// The nodes themselves, whatever keywords stand in for them.
     declared: (View<'a>, View<'a>),
     trail: &'s [Frame<'a>],
@@ -42,8 +44,9 @@ impl<'s, 'a> Site<'s, 'a> {
         trail: &'s [Frame<'a>],
         patterns: &'s PatternMemo,
         answers: &'s Answers,
+        target: Kubernetes,
     ) -> Self {
-        Self { old, new, patterns, answers, declared: (old, new), trail, is_rollback: false }
+        Self { old, new, patterns, answers, target, declared: (old, new), trail, is_rollback: false }
     }
 
     pub fn reversed(self) -> Self {

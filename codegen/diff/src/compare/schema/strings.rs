@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use crdsmith_model::Schema;
+use crdsmith_server::Feature;
 use crdsmith_server::string_format;
 use foldhash::HashMap;
 
@@ -87,6 +88,10 @@ pub(super) fn judge_untyped_format(Site { old, new, .. }: Site) -> Judgement {
 
 fn judge_format(site: Site) -> Judgement {
     let only = Schema { format: site.new.format.clone(), ..Schema::default() };
+    let is_name = only.format.as_deref().is_some_and(string_format::is_name_format);
+    if is_name && site.target.has(Feature::NameFormats) && site.old.types().has(Types::STRING) {
+        return Judgement::undecided("the old schema may admit strings that are no such name");
+    }
     site.unless_implied(judge_strings_by_format(site), Demand::Keywords(&only)).worst(judge_untyped_format(site))
 }
 
@@ -108,8 +113,8 @@ fn judge_strings_by_format(Site { old, new, .. }: Site) -> Judgement {
     })
 }
 
-/// The server does not enforce the width of a number, but clients are generated from it.
-fn judge_width(Site { old, new, .. }: Site) -> Judgement {
+/// Only newer servers enforce the width of a number, but clients are generated from it.
+fn judge_width(Site { old, new, target, .. }: Site) -> Judgement {
     let fits = |bound: &Option<serde_json::Number>| {
         bound.as_ref().and_then(|bound| i32::try_from(bound.as_i64()?).ok()).is_some()
     };
@@ -118,5 +123,9 @@ fn judge_width(Site { old, new, .. }: Site) -> Judgement {
         Some("float") => old.types().has(Types::FRACTION),
         _ => false,
     };
-    if narrows && old.types().has(Types::NUMBER) { Judgement::RISKY } else { Judgement::SAFE }
+    match narrows && old.types().has(Types::NUMBER) {
+        true if target.has(Feature::NumberFormats) => Judgement::undecided("the old schema may admit wider numbers"),
+        true => Judgement::RISKY,
+        false => Judgement::SAFE,
+    }
 }

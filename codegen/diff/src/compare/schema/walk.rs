@@ -1,6 +1,7 @@
 //! The walk itself: types first, then a node's own keywords, then what lies below it.
 
 use crdsmith_model::{Origin, Path, Schema};
+use crdsmith_server::Kubernetes;
 
 use super::implied::Answers;
 use super::site::{self, Frame, Hop, Site};
@@ -39,12 +40,14 @@ pub(super) struct Walker<'w, 'a> {
     pub shapes: &'w mut Shapes,
     patterns: &'w PatternMemo,
     answers: &'w Answers,
+    target: Kubernetes,
     reworded: usize,
 }
 
 pub(in crate::compare) fn walk<'a>(old: View<'a>, new: View<'a>, findings: &mut Findings) -> Walked<'a> {
-    let Findings { shapes, patterns, answers, .. } = findings;
-    let mut walker = Walker { trail: Vec::new(), found: Vec::new(), shapes, patterns, answers, reworded: 0 };
+    let Findings { shapes, patterns, answers, target, .. } = findings;
+    let mut walker =
+        Walker { trail: Vec::new(), found: Vec::new(), shapes, patterns, answers, target: *target, reworded: 0 };
     walker.node(old, new);
     let mut found = moves::pair(walker.found, walker.shapes);
     let is_gone = |rule| matches!(rule, Rule::FieldRemoved | Rule::FieldRenamed | Rule::FieldMoved);
@@ -117,7 +120,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     pub fn site(&self, old: View<'a>, new: View<'a>) -> Site<'_, 'a> {
-        Site::new(old, new, &self.trail, self.patterns, self.answers)
+        Site::new(old, new, &self.trail, self.patterns, self.answers, self.target)
     }
 
     pub fn report(&mut self, finding: Finding, old: Option<View<'a>>, new: Option<View<'a>>) {

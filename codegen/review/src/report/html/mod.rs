@@ -108,12 +108,7 @@ fn article(index: usize, entry: &Entry) -> String {
     let exhibits = entry.witnessed().into_iter().flat_map(|change| exhibits(change, Length::Full));
     let mut witness: String = exhibits.map(|it| format!("<p>{}</p>{}", inline(&it.caption), block(&it.yaml))).collect();
     witness.extend(
-        entry
-            .change
-            .rule
-            .ratcheting()
-            .filter(|_| entry.witnessed().is_some())
-            .map(|it| format!("<p>{}</p>", inline(it))),
+        entry.change.ratcheting().filter(|_| entry.witnessed().is_some()).map(|it| format!("<p>{}</p>", inline(it))),
     );
     let places = entry.fact.places().count();
     let addresses = entry.fact.places().filter(|_| places > 1).map(|it| format!("{}  {}", address(it), origin(it)));

@@ -139,7 +139,7 @@ fn evidence(entry: &Entry) -> String {
         yaml.extend(entry.waivers.len().checked_sub(MOST_OPEN + 1).map(|rest| format!("# and {} more\n", rest + 1)));
         format!("To accept it, add this to `waivers` in `crdsmith.yaml` with a reason:\n\n{}", block(&yaml))
     });
-    let ratcheting = entry.change.rule.ratcheting().map(|text| inline(text) + "\n");
+    let ratcheting = entry.change.ratcheting().map(|text| inline(text) + "\n");
     format!(
         "\n{}",
         nested(&collapsed(title, &exhibits.chain(ratcheting).chain(waivers).collect::<Vec<_>>().join("\n")))
