@@ -71,9 +71,12 @@ numbers!(Compatible, kube_compatible);
 
 #[test]
 fn only_a_marker_gives_a_number_bounds_that_1_36_refuses_and_that_is_warned_of() {
-    for project in [Project::new("p").crd::<Own>(), Project::new("p").crd::<Compatible>()] {
-        let warnings: Vec<_> = project.generate_latest().unwrap().warnings.iter().map(ToString::to_string).collect();
-        assert_eq!(warnings.len(), 2, "{warnings:#?}");
-        assert_says(&warnings.concat(), &["::narrowed", "::largest", "Kubernetes 1.36", "refuses every value"]);
+    // `kube_compatible` gives a `u32` no maximum, so narrowing its format leaves no bound that does not fit.
+    let own = (Project::new("p").crd::<Own>(), &["::narrowed", "::largest"][..]);
+    for (project, fields) in [own, (Project::new("p").crd::<Compatible>(), &["::largest"])] {
+        let warnings = project.generate_latest().unwrap().warnings;
+        let warnings: Vec<_> = warnings.iter().map(ToString::to_string).filter(|it| it.contains("1.36")).collect();
+        assert_eq!(warnings.len(), fields.len(), "{warnings:#?}");
+        assert_says(&warnings.concat(), &[fields, &["refuses every value"]].concat());
     }
 }

@@ -20,7 +20,7 @@ fn what_they_gain_goes_to_the_open_release() {
     for arguments in ["diff", "diff v1 v2"] {
         assert_says(
             &repository.run(&format!("{arguments} -v"), 0),
-            &[".spec.part.finish.primer", "WidgetSpec::part, in Finish"],
+            &[".spec.part.finish.primer", "(WidgetSpec::part, in", "Finish)"],
         );
     }
     repository.run("gen-crds --amend", 0);

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_diff::{Change, Consequence, Diff, Place, Rule, Verdict};
-use crdsmith_model::{Definition, Stability};
+use crdsmith_diff::{Change, Consequence, Diff, Edit, Place, Rule, Verdict};
+use crdsmith_model::{Definition, Path, Stability, Step};
 
 use super::config::{Config, RuleId, Threshold, Unaffected};
 use super::waiver::Waiver;
@@ -90,6 +90,12 @@ impl Decision<'_> {
     }
 }
 
+/// A rename that the types declare is also the removal of the old name, and settings may call it that.
+fn waiving_rules(change: &Change) -> impl Iterator<Item = RuleId> + use<> {
+    let removal = matches!(change.edit, Edit::Renamed { is_declared: true, .. }).then_some(Rule::FieldRemoved);
+    [change.rule].into_iter().chain(removal).map(|rule| RuleId(rule.id()))
+}
+
 impl<'a, 'b> Gatekeeper<'a, 'b> {
     fn new(config: &'a Config, old: &'b [Definition], replay: Option<&'b Replay>) -> Self {
         let mut waivers = BTreeMap::<_, Vec<_>>::new();
@@ -114,7 +120,7 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
             let (level, failing) = (change.verdict, failing.collect());
             return Ruling { level, is_raised: false, failing, reliefs, suggestions: Vec::new() };
         }
-        let level = self.config.rules.get(&RuleId(change.rule.id())).copied().unwrap_or(change.verdict);
+        let level = waiving_rules(change).find_map(|id| self.config.rules.get(&id)).copied().unwrap_or(change.verdict);
         let is_raised = change.verdict < Verdict::Breaking
             && matches!(impact, Some(Impact::Checked(affected)) if affected.is_broken());
         let is_doubted = self.config.fails_undecided && change.undecided.is_some();
@@ -165,12 +171,21 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
     fn waive<'c>(&mut self, change: &'c Change) -> (Vec<(Relief<'a>, usize)>, Places<'c>) {
         let mut remaining: Vec<_> = change.places.iter().enumerate().collect();
         let mut reliefs = Vec::new();
-        for &(position, waiver) in self.waivers.get(&RuleId(change.rule.id())).into_iter().flatten() {
+        for &(position, waiver) in waiving_rules(change).filter_map(|id| self.waivers.get(&id)).flatten() {
             let accepted = remaining.extract_if(.., |(_, place)| waiver.covers(place)).count();
             if accepted > 0 {
                 self.used.insert(position);
                 reliefs.push((Relief::Waived(waiver), accepted));
             }
+        }
+        if let Edit::Renamed { to, is_declared: true } = &change.edit {
+            let renamed = |place: &Place| Place {
+                path: place.path.as_ref().and_then(Path::parent).map(|holder| holder.join(Step::field(to))),
+                ..place.clone()
+            };
+            let arrivals = self.waivers.get(&RuleId(Rule::RequiredFieldAdded.id())).into_iter().flatten();
+            let arrivals = arrivals.filter(|(_, waiver)| change.places.iter().any(|it| waiver.covers(&renamed(it))));
+            self.used.extend(arrivals.map(|(position, _)| position));
         }
         (reliefs, remaining)
     }

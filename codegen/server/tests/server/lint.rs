@@ -33,7 +33,7 @@ fn found(crd: &Definition) -> String {
     usual(crd).iter().map(place).collect::<Vec<_>>().join(", ")
 }
 
-const FIXED: &str = "{type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}";
+const FIXED: &str = "{type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}";
 
 #[test]
 fn an_immutable_field_must_not_be_removable() {
@@ -47,7 +47,7 @@ fn an_immutable_field_must_not_be_removable() {
         (flat("required: [a]"), ""),
         (flat(&rule("has(self.a) == has(oldSelf.a)")), ""),
         (flat(&rule("self.?a == oldSelf.?a")), ""),
-        (field("a", &FIXED.replace("type:", "default: x, type:")), ""),
+        (field("a", &FIXED.replace("type:", "default: 1, type:")), ""),
         (nested(""), "removable-immutable .spec.a.b"),
         (nested(&rule("self == oldSelf")), ""),
         (nested(&rule("!has(oldSelf.a) || has(self.a)")), ""),

@@ -132,7 +132,8 @@ pub fn reworded(crd: &Value) -> Value {
                 _ => {}
             }
         }
-        node["description"] = "Reworded.".into();
+        // The old lines stay, since one of them may deprecate the field.
+        node["description"] = format!("Reworded.\n{}", node["description"].as_str().unwrap_or_default()).into();
     }
     let mut crd = crd.clone();
     let versions = crd["spec"]["versions"].as_array_mut().into_iter().flatten();
