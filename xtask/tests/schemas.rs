@@ -131,9 +131,8 @@ fn karmada_renames_two_fields() {
 
 #[test]
 fn the_readme_shows_lines_of_the_real_report() {
-    let report = without_line_numbers(&xtask(&["diff", "v2.12", "v2.13"], 0));
-    let shown = include_str!("../../README.md").split("```text\n").nth(1).unwrap().split("  …").next().unwrap();
-    for line in without_line_numbers(shown).lines() {
-        assert!(report.lines().any(|real| real == line), "{line}");
-    }
+    let (_, shown) = include_str!("../../README.md").split_once("$ cargo xtask diff v2.12 v2.13\n").unwrap();
+    let (shown, _) = shown.split_once("…\n").unwrap();
+    let report = xtask(&["diff", "v2.12", "v2.13"], 0);
+    assert!(report.starts_with(shown), "{report}");
 }

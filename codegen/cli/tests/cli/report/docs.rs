@@ -5,6 +5,7 @@ use std::fs;
 use crdsmith_fixtures::fixture;
 
 use super::{diff, releases};
+use crate::support::{Run, Sandbox};
 
 fn blocks(page: &str, language: &str) -> Vec<String> {
     let page = fs::read_to_string(fixture("../docs").join(page)).unwrap();
@@ -29,5 +30,23 @@ fn the_excerpts_in_the_docs_are_what_the_command_prints() {
     let printed = diff(&releases(), &["--resources=resources.yaml"]).stdout;
     for excerpt in blocks("diff.md", "text").iter().flat_map(|block| block.split("\n\n")) {
         assert!(printed.contains(excerpt), "{excerpt}\n\nis not in:\n\n{printed}");
+    }
+}
+
+/// The commands run at the top of the repository, and a line `…` stands for lines that are left out.
+#[test]
+fn the_readme_shows_what_its_commands_print() {
+    let blocks = blocks("../README.md", "console");
+    let examples: Vec<_> = blocks.iter().filter_map(|block| block.strip_prefix("$ crdsmith ")).collect();
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        let (command, shown) = example.split_once('\n').unwrap();
+        let arguments: Vec<_> = command.split(' ').collect();
+        let output = Sandbox::new().command(&arguments).current_dir(fixture("..")).output().unwrap();
+        let printed = Run::from(output).exits(1).stdout;
+        let mut rest = printed.as_str();
+        for excerpt in shown.split("…\n") {
+            rest = rest.split_once(excerpt).unwrap_or_else(|| panic!("{excerpt}\nis not in:\n\n{printed}")).1;
+        }
     }
 }
