@@ -9,6 +9,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use crdsmith::__cli::{Console, Outcome, diff, docs, explain};
 
+/// Reading and judging make millions of small values, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   crdsmith diff git:origin/main:config/crd config/crd

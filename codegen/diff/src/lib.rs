@@ -18,7 +18,7 @@ pub mod wording;
 pub use change::{Change, Diff, Effect, Place, Proof, Verdict, Witness};
 pub use compare::compare;
 pub use consequence::Consequence;
-use crdsmith_model::Definition;
+use crdsmith_model::{Definition, Openable};
 use crdsmith_server::Kubernetes;
 pub use edit::{Edit, Holder, Keyword, Note};
 pub use migration::Action;
@@ -31,6 +31,6 @@ pub fn diff(old: &[Definition], new: &[Definition]) -> Diff {
 }
 
 /// The same, for a cluster of this version.
-pub fn diff_for(old: &[Definition], new: &[Definition], target: Kubernetes) -> Diff {
+pub fn diff_for<C: Openable>(old: &[C], new: &[C], target: Kubernetes) -> Diff {
     compare::compare_with(old, new, target, witness::prove)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
 use crate::Origin;
@@ -27,18 +28,18 @@ pub struct ChartPart {
 }
 
 /// A value and its line. The value of a map entry has the line of its key.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Node {
     pub line: u32,
     pub data: Data,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Data {
     #[default]
     Null,
     Bool(bool),
-    Number(Number),
+    Number(#[serde(with = "crate::packed::number")] Number),
     String(String),
     List(Vec<Node>),
     /// In the order of the file. No key occurs twice.
@@ -125,6 +126,11 @@ impl Node {
 
     pub fn is_map(&self) -> bool {
         matches!(self.data, Data::Map(_))
+    }
+
+    /// How many scalars, lists and maps it has, itself included.
+    pub fn values(&self) -> usize {
+        1 + self.items().iter().chain(self.entries().iter().map(|(_, node)| node)).map(Self::values).sum::<usize>()
     }
 
     pub fn to_value(&self) -> Value {

@@ -54,6 +54,11 @@ impl Error {
         if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
     }
 
+    pub fn and(mut self, other: Self) -> Self {
+        self.faults.extend(other.faults);
+        self
+    }
+
     /// Keeps the first of the faults that read alike: a type's are met once for each CRD and release that holds it.
     pub fn distinct(mut self) -> Self {
         let mut seen = BTreeSet::new();

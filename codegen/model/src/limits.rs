@@ -1,5 +1,8 @@
 //! The bounds on what is read. `docs/sources.md` states them.
 
+/// The bytes of a file of CRDs.
+pub const CRD_FILE_BYTES: usize = 512 << 20;
+
 /// The bytes of a file that is read whole, and of one object in a stream.
 pub const FILE_BYTES: usize = 64 << 20;
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{LazyLock, Mutex};
 use std::{mem, thread};
 
 use crate::{Error, Result};
@@ -39,6 +39,18 @@ pub fn try_map<I: IntoIterator<Item: Send>, R: Send>(
     Error::all(errors).map(|()| results).map_err(Error::distinct)
 }
 
+/// Does two jobs side by side, each of which may use the pool.
+pub fn join<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    let job = Mutex::new(Some(first));
+    let take = || job.lock().ok().and_then(|mut job| job.take()).map(|job| job());
+    thread::scope(|scope| {
+        let helper = (cores() > 1).then(|| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, take));
+        let second = second();
+        let helped = helper.and_then(|helper| helper.ok()?.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        (helped.or_else(take).expect("one of the two threads has done it"), second)
+    })
+}
+
 /// Works through what `feed` sends in batches, of which only a few are held at a time.
 /// `feed` and `collect` run on the calling thread.
 pub fn stream<T: Send, R: Send, F>(
@@ -57,7 +69,22 @@ pub fn stream<T: Send, R: Send, F>(
         send(batch);
         fed
     };
-    run(MOST_STREAM_THREADS, 2 * MOST_STREAM_THREADS, in_batches, work, collect)
+    stream_each(in_batches, work, collect)
+}
+
+/// Like [`stream`], for items that are large enough to go one by one.
+pub fn stream_each<T: Send, R: Send, F>(
+    feed: impl FnOnce(&mut dyn FnMut(T)) -> F,
+    work: impl Fn(T) -> R + Sync,
+    collect: impl FnMut(R),
+) -> F {
+    run(MOST_STREAM_THREADS, 2 * MOST_STREAM_THREADS, feed, work, collect)
+}
+
+/// How many this thread may use. Asking the system reads files, so it is asked once.
+fn cores() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    if IS_IN_POOL.get() { 1 } else { *CORES }
 }
 
 fn run<T: Send, R: Send, F>(
@@ -67,8 +94,7 @@ fn run<T: Send, R: Send, F>(
     work: impl Fn(T) -> R + Sync,
     mut collect: impl FnMut(R),
 ) -> F {
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(most_threads);
-    let threads = if threads == 1 || IS_IN_POOL.get() { 0 } else { threads };
+    let threads = Some(cores().min(most_threads)).filter(|threads| *threads > 1).unwrap_or(0);
     let (jobs, queue) = mpsc::channel::<(T, mpsc::Sender<thread::Result<R>>)>();
     let queue = Mutex::new(queue);
     let serve = || {

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use crdsmith_diff::Diff;
 use crdsmith_model::prose::{code, count, list, short_list};
-use crdsmith_model::yaml;
+use crdsmith_model::{Openable, yaml};
 
 use crate::side::Side;
 use crate::source::Manifests;
@@ -72,7 +72,7 @@ fn too_large(new: &Manifests) -> Option<String> {
         if size > ROOM || !chart.is_template && !chart.is_stored {
             continue;
         }
-        let text = yaml::write(&crd.to_json());
+        let text = yaml::write(&crd.open().to_json());
         pending[0].extend(chart.is_template.then(|| serde_json::Value::from(text.as_str()).to_string()));
         pending[1].extend(chart.is_stored.then(|| BASE64_STANDARD.encode(&text)));
         let full = pending.iter_mut().filter(|text| text.len() > ROOM);

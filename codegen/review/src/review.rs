@@ -93,8 +93,8 @@ impl Format {
 }
 
 impl Review {
-    /// `notes` gets what reading repaired or skipped, and `progress` the number of resources read so far.
-    pub fn run(self, notes: &mut Vec<Diagnostic>, progress: &mut dyn FnMut(usize)) -> Result<Reviewed> {
+    /// `notes` gets what reading repaired or skipped.
+    pub fn run(self, notes: &mut Vec<Diagnostic>) -> Result<Reviewed> {
         let Self { old, new, released, mut config, mut resources, namespace, keeps_documents } = self;
         source::refuse_second_stdin([&old, &new].into_iter().chain(&released).chain(&resources))?;
         let has_own_resources = resources.is_empty() && matches!((&old, &new), (Source::Gitops(_), Source::Gitops(_)));
@@ -112,8 +112,7 @@ impl Review {
         let mut diff = crdsmith_diff::diff_for(old_crds, new_crds, config.kubernetes.unwrap_or_default());
         config.released = released.map(|side| Released::new(&diff, &side.manifests.crds, old_crds, new_crds));
         resources.extend((has_own_resources && !diff.changes.is_empty()).then_some(new_source));
-        let replay =
-            (!resources.is_empty()).then(|| replay::run(&diff, old_crds, new_crds, &resources, notes, progress));
+        let replay = (!resources.is_empty()).then(|| replay::run(&diff, old_crds, new_crds, &resources, notes));
         let replay = replay.transpose()?;
         replay.iter().for_each(|replay| replay::drop_needless_steps(&mut diff, replay, &resources));
 

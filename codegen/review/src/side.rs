@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crdsmith_model::prose::{code, count};
-use crdsmith_model::{Definition, Diagnostic, Document, Level, Result, parallel};
+use crdsmith_model::{Diagnostic, Document, HeldCrd, Level, Openable, Result, parallel};
 
 use crate::source::{Manifests, Source, Upgrade};
 
@@ -27,11 +27,12 @@ impl Side {
         if let (Source::Gitops(old_place), Source::Gitops(new_place)) = (old, new) {
             return Self::read_upgrade([old, new], [old_place, new_place], keeps_documents);
         }
-        let read = |(source, is_baseline)| {
-            if is_baseline { Self::read_baseline(source, keeps_documents) } else { Self::read(source, keeps_documents) }
+        let (old_side, new_side) =
+            parallel::join(|| Self::read_baseline(old, keeps_documents), || Self::read(new, keeps_documents));
+        let (mut old_side, mut new_side) = match (old_side, new_side) {
+            (Err(first), Err(second)) => return Err(first.and(second).distinct()),
+            (old_side, new_side) => (old_side?, new_side?),
         };
-        let mut sides = parallel::try_map([(old, true), (new, false)], read)?.into_iter();
-        let [mut old_side, mut new_side] = [(); 2].map(|()| sides.next().unwrap_or_default());
         old_side.add_moved(old, new, &new_side)?;
         match (old, new) {
             (Source::Cluster { .. }, Source::Cluster { .. }) => {}
@@ -100,8 +101,9 @@ impl Side {
 
     /// Adds the CRDs of `new` that this baseline's commit has in another folder.
     fn add_moved(&mut self, source: &Source, new: &Source, new_side: &Self) -> Result<()> {
-        let known: BTreeSet<_> = self.manifests.crds.iter().map(Definition::name).collect();
-        let missing = new_side.manifests.crds.iter().filter(|crd| !known.contains(crd.name())).collect();
+        let known: BTreeSet<_> = self.manifests.crds.iter().map(HeldCrd::name).collect();
+        let missing =
+            new_side.manifests.crds.iter().filter(|crd| !known.contains(crd.name())).map(HeldCrd::heading).collect();
         let moved = source.find_moved(self.is_absent, new, missing, &mut self.manifests.notes);
         let moved = moved.map_err(|error| error.at(&source.origin()))?;
         self.is_absent &= moved.is_empty();
@@ -116,7 +118,9 @@ impl Side {
         let mut notes = Vec::new();
         let documents = keeps_documents.then(|| source.read(&mut notes)).transpose()?;
         let manifests = match (source, &documents) {
-            (Source::Crds { crds, .. }, _) => Manifests { crds: crds.clone(), ..Manifests::default() },
+            (Source::Crds { crds, .. }, _) => {
+                Manifests { crds: crds.iter().cloned().map(HeldCrd::from).collect(), ..Manifests::default() }
+            }
             (_, Some(documents)) => {
                 Manifests::from_documents(documents.clone(), notes)?.require_crds(&source.origin())?
             }
@@ -127,7 +131,7 @@ impl Side {
 
     /// A cluster holds other projects' CRDs too, and only CRDs are read from it.
     fn narrow_to(&mut self, files: &mut Self, cluster: &Source) {
-        let names: BTreeSet<_> = files.manifests.crds.iter().map(Definition::name).collect();
+        let names: BTreeSet<_> = files.manifests.crds.iter().map(HeldCrd::name).collect();
         let ignored = self.manifests.crds.extract_if(.., |crd| !names.contains(crd.name())).count();
         for documents in [&mut self.documents, &mut files.documents].into_iter().flatten() {
             documents.retain(|document| document.is_crd() && document.name().is_some_and(|name| names.contains(name)));

@@ -128,7 +128,7 @@ impl Review {
             keeps_documents: true,
         };
         let mut notes = Vec::new();
-        let reviewed = review.run(&mut notes, &mut |_| {}).map_err(Error)?;
+        let reviewed = review.run(&mut notes).map_err(Error)?;
         let notes = notes.iter().map(ToString::to_string).collect();
         Ok(Report { diff: Diff::new(reviewed.diff.clone()), reviewed, notes })
     }

@@ -1,11 +1,13 @@
 //! Results to stdout, notes and progress to stderr, and the exit status.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use crdsmith_model::prose::printable;
 use crdsmith_model::{Error, Result};
+
+use super::progress::Progress;
 
 /// How a command that could run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +22,7 @@ pub enum Outcome {
 pub struct Console {
     out: BufWriter<Box<dyn Write + Send>>,
     coloured: bool,
-    showing_progress: bool,
+    progress: Option<Progress>,
     /// The first failure to write a result. Commands go on, so that their status stays right.
     failure: Option<io::Error>,
 }
@@ -30,7 +32,7 @@ impl Console {
     pub fn run(command: impl FnOnce(&mut Self) -> Result<Outcome>) -> ExitCode {
         let coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
         let out: Box<dyn Write + Send> = if coloured { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-        let mut console = Self { out: BufWriter::new(out), coloured, showing_progress: false, failure: None };
+        let mut console = Self { out: BufWriter::new(out), coloured, progress: Progress::start(), failure: None };
         let outcome = command(&mut console);
         let flushed = console.flush();
         match outcome.and_then(|outcome| flushed.map(|()| outcome)) {
@@ -47,7 +49,8 @@ impl Console {
 
     /// Writes a result as it is. The caller has made users' text printable.
     pub fn print(&mut self, text: &str) {
-        self.clear_progress();
+        // A result may stop in the middle of a line, which the progress would overwrite.
+        self.progress.take_if(|_| !text.is_empty());
         if self.failure.is_none() {
             self.failure = self.out.write_all(text.as_bytes()).err();
         }
@@ -74,33 +77,19 @@ impl Console {
         self.tell("warning", AnsiColor::Yellow, text);
     }
 
-    /// Shows a line on a terminal until anything else is written.
-    pub fn progress(&mut self, text: &str) {
-        if io::stderr().is_terminal() {
-            self.showing_progress = true;
-            let _ = write!(io::stderr(), "\r{}\x1b[K", printable(text));
-        }
-    }
-
-    fn clear_progress(&mut self) {
-        if std::mem::take(&mut self.showing_progress) {
-            let _ = write!(io::stderr(), "\r\x1b[K");
-        }
-    }
-
     fn tell(&mut self, label: &str, colour: AnsiColor, text: &str) {
-        self.clear_progress();
         // A failure shows again in the last flush.
         let _ = self.out.flush();
         let style = Style::new().bold().fg_color(Some(colour.into()));
         // Later lines are indented, so that none can pass for a command to a CI runner.
         let lines: Vec<_> = text.lines().map(|line| printable(line.strip_prefix("  ").unwrap_or(line))).collect();
         let text = lines.join("\n  ").replace("\n  ::", "\n  \\::").replace("##[", "##\\[");
-        let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {text}");
+        let write = || _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {text}");
+        self.progress.as_ref().map_or_else(write, |progress| progress.hidden(write));
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.clear_progress();
+        self.progress = None;
         match self.failure.take().or_else(|| self.out.flush().err()) {
             // A reader such as `head` that has seen enough is no failure.
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {

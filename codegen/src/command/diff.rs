@@ -156,8 +156,7 @@ impl Options {
             Review { old, new, released, config, resources, namespace, keeps_documents: format == Format::Dyff };
 
         let mut notes = Vec::new();
-        let reviewed =
-            review.run(&mut notes, &mut |read| console.progress(&format!("replaying: {} read", count(read, "object"))));
+        let reviewed = review.run(&mut notes);
         notes.iter().for_each(|note| console.note(&note.to_string()));
         let mut reviewed = reviewed?;
         if accept.is_some() || prune_waivers {

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod docs;
 pub mod explain;
 pub mod files;
+mod progress;
 pub mod target;
 
 pub use console::{Console, Outcome};

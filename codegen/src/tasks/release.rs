@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crdsmith_model::{Definition, Error, Result};
+use crdsmith_model::{Definition, Error, HeldCrd, Result};
 use crdsmith_review::source::{self, Source};
 
 use super::{corrections, frozen, unmarked};
@@ -123,7 +123,8 @@ pub(super) fn crd_files(folder: &Path, known: &BTreeSet<&str>) -> Result<BTreeMa
     let unknown = entries.iter().filter(|entry| !known.contains(entry.file_name().to_string_lossy().as_ref()));
     let mut found = BTreeMap::new();
     for path in unknown.map(fs::DirEntry::path).filter(is_manifest).collect::<BTreeSet<_>>() {
-        let crds = Source::Path(path.clone()).manifests()?.crds;
+        let crds =
+            Vec::from_iter(Source::Path(path.clone()).manifests()?.crds.into_iter().map(HeldCrd::into_definition));
         found.extend((!crds.is_empty()).then_some((path, crds)));
     }
     Ok(found)

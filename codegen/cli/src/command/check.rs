@@ -3,7 +3,7 @@
 use crdsmith::__cli::target::Target;
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{count, printable};
-use crdsmith_model::{Definition, Diagnostic, Result, parallel};
+use crdsmith_model::{Diagnostic, HeldCrd, Openable, Result, parallel, progress};
 use crdsmith_review::catalog::Command;
 use crdsmith_review::source::{self, Source};
 use crdsmith_server::Kubernetes;
@@ -45,11 +45,11 @@ impl Args {
     /// Runs the command.
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
         let (target, mut notes) = (self.target.version()?, Vec::new());
-        let crds = source::crds(&self.sources, &mut notes);
+        let crds = source::held_crds(&self.sources, &mut notes);
         notes.iter().for_each(|note| console.note(&note.to_string()));
         let crds = crds?;
         let (checked, problems): (Vec<_>, Vec<_>) = parallel::map(&crds, |crd| judge(crd, target)).into_iter().unzip();
-        let problems = [problems.concat(), check::name_clashes(&crds)].concat();
+        let problems = [problems.concat(), check::name_clashes(crds.iter().map(HeldCrd::heading))].concat();
 
         let refused = checked.iter().filter(|crd| !crd.is_accepted).count();
         let summary = needs(&checked, target) + &verdict(target, checked.len(), refused, &problems);
@@ -65,10 +65,12 @@ impl Args {
     }
 }
 
-fn judge(crd: &Definition, target: Kubernetes) -> (Checked<'_>, Vec<Diagnostic>) {
-    let problems = check::check_for(crd, target);
+fn judge(held: &HeldCrd, target: Kubernetes) -> (Checked<'_>, Vec<Diagnostic>) {
+    progress::CRDS_JUDGED.tick();
+    let crd = held.open();
+    let problems = check::check_for(&crd, target);
     let is_accepted = !problems.iter().any(Diagnostic::is_error);
-    (Checked { name: crd.name(), is_accepted, oldest: check::oldest(crd, is_accepted.then_some(target)) }, problems)
+    (Checked { name: held.name(), is_accepted, oldest: check::oldest(&crd, is_accepted.then_some(target)) }, problems)
 }
 
 /// A paragraph on the CRDs that not every version accepts, and one line on the others.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::count;
-use crdsmith_model::{Definition, Diagnostic, Result};
+use crdsmith_model::{Diagnostic, HeldCrd, Result};
 use crdsmith_review::catalog::Command;
 use crdsmith_review::gate::{Config, Linted};
 use crdsmith_review::source::{self, Source};
@@ -73,10 +73,11 @@ impl Args {
         Ok(if findings.iter().any(Diagnostic::is_error) { Outcome::Findings } else { Outcome::Passed })
     }
 
-    fn read(&self, notes: &mut Vec<Diagnostic>) -> Result<(Vec<Definition>, Vec<Definition>)> {
+    fn read(&self, notes: &mut Vec<Diagnostic>) -> Result<(Vec<HeldCrd>, Vec<HeldCrd>)> {
         source::refuse_second_stdin(self.sources.iter().chain(&self.since))?;
-        let crds = source::crds(&self.sources, notes)?;
-        let since = self.since.as_ref().map(|since| source::crds(std::slice::from_ref(since), notes)).transpose()?;
+        let crds = source::held_crds(&self.sources, notes)?;
+        let since =
+            self.since.as_ref().map(|since| source::held_crds(std::slice::from_ref(since), notes)).transpose()?;
         Ok((crds, since.unwrap_or_default()))
     }
 }

@@ -8,7 +8,7 @@ mod shape;
 
 use std::collections::BTreeMap;
 
-use crdsmith_model::{Definition, parallel};
+use crdsmith_model::{Definition, Openable, parallel, progress};
 use crdsmith_server::Kubernetes;
 use finding::Findings;
 
@@ -20,23 +20,25 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Diff {
 }
 
 /// Each CRD is judged apart from the others, `prove` included, and only then are their changes folded.
-pub(crate) fn compare_with(
-    old: &[Definition],
-    new: &[Definition],
+pub(crate) fn compare_with<C: Openable>(
+    old: &[C],
+    new: &[C],
     target: Kubernetes,
     prove: fn(&mut [Change], &Definition, &Definition, Kubernetes),
 ) -> Diff {
-    let mut pairs = BTreeMap::<&str, (Option<&Definition>, Option<&Definition>)>::new();
+    let mut pairs = BTreeMap::<&str, (Option<&C>, Option<&C>)>::new();
     for crd in old {
-        pairs.entry(crd.name()).or_default().0 = Some(crd);
+        pairs.entry(crd.heading().name()).or_default().0 = Some(crd);
     }
     for crd in new {
-        pairs.entry(crd.name()).or_default().1 = Some(crd);
+        pairs.entry(crd.heading().name()).or_default().1 = Some(crd);
     }
-    let arrivals = pairs.values().filter(|(old, _)| old.is_none()).filter_map(|(_, new)| *new);
+    let arrivals = pairs.values().filter(|(old, _)| old.is_none()).filter_map(|(_, new)| new.map(C::heading));
     let arrivals: BTreeMap<_, _> = arrivals.map(|crd| (crd.spec.names.kind.as_str(), crd)).collect();
 
     let judged = parallel::map(pairs.values(), |&(old, new)| {
+        let opened = [old, new].map(|crd| crd.map(C::open));
+        let [old, new] = opened.each_ref().map(Option::as_deref);
         let mut findings = Findings { target, ..Findings::default() };
         match (old, new) {
             (Some(old), Some(new)) => crd::compare(old, new, &mut findings),
@@ -46,15 +48,17 @@ pub(crate) fn compare_with(
         }
         let (mut changes, surroundings) = fold::group(findings.placed);
         old.zip(new).into_iter().for_each(|(old, new)| prove(&mut changes, old, new, target));
+        progress::CRDS_JUDGED.tick();
         (changes.into_iter().zip(surroundings), findings.reworded)
     });
     let reworded = judged.iter().map(|(_, reworded)| reworded).sum();
     let mut between = Findings::default();
-    crd::clashes(old, new, &mut between);
+    let [old, new] = [old, new].map(|crds| crds.iter().map(C::heading));
+    crd::clashes(old.clone(), new.clone(), &mut between);
     let (clashes, surroundings) = fold::group(between.placed);
     let changes =
         fold::fold(judged.into_iter().flat_map(|(changes, _)| changes).chain(clashes.into_iter().zip(surroundings)));
-    let kinds = old.iter().chain(new).map(|crd| (crd.name().to_owned(), crd.spec.names.kind.clone())).collect();
+    let kinds = old.chain(new).map(|crd| (crd.name().to_owned(), crd.spec.names.kind.clone())).collect();
     let changes = changes.into_iter().map(|change| Change { target, ..change }).collect();
     Diff { target, changes, reworded, kinds, crds: pairs.into_keys().map(str::to_owned).collect() }
 }

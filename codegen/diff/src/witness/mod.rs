@@ -14,8 +14,6 @@ mod symptom;
 mod trial;
 mod widths;
 
-use std::slice;
-
 pub use blame::Blame;
 pub use claim::Claim;
 use crdsmith_model::Definition;
@@ -72,7 +70,7 @@ fn search(
         return Vec::new();
     }
     let mut prover = Prover {
-        sides: Sides::new(slice::from_ref(old), slice::from_ref(new), target),
+        sides: Sides::new(vec![old], vec![new], target),
         old,
         blame: Blame::new(suspicions),
         maker: Maker::default(),

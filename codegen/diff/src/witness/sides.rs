@@ -26,16 +26,16 @@ pub struct Versions<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(old: &'a [Definition], new: &'a [Definition], target: Kubernetes) -> Self {
+    pub fn new(old: Vec<&'a Definition>, new: Vec<&'a Definition>, target: Kubernetes) -> Self {
         let (mut newer, mut storages) = (HashMap::default(), HashMap::default());
-        for definition in new {
+        for &definition in &new {
             newer.extend(definition.spec.versions.iter().map(|version| ((definition.name(), &*version.name), version)));
             storages.extend(
                 definition.storage_version().filter(|_| !definition.has_webhook()).map(|it| (definition.name(), it)),
             );
         }
         let mut versions = HashMap::default();
-        for definition in old {
+        for &definition in &old {
             let storage = storages.get(definition.name()).copied();
             for version in definition.spec.versions.iter().filter(|version| version.served) {
                 let key = (definition.name(), &*version.name);

@@ -12,7 +12,7 @@ use crate::prose::code;
 use crate::{Data, Error, Node, Result, limits};
 
 pub(super) fn read<'input, T: BorrowedInput<'input>>(parser: Parser<'input, T>, tree: &mut Tree) -> Result<()> {
-    let mut reader = Reader { parser, tree, anchors: HashMap::default(), allowance: limits::ALIASED_VALUES };
+    let mut reader = Reader { parser, tree, anchors: HashMap::default() };
     while let Some((event, line)) = reader.next()? {
         reader.anchors.clear();
         if event.is_node() {
@@ -27,8 +27,6 @@ struct Reader<'input, 'r, 't, T: BorrowedInput<'input>> {
     parser: Parser<'input, T>,
     tree: &'r mut Tree<'t>,
     anchors: HashMap<usize, (Node, Extent)>,
-    /// How many more values may be copied.
-    allowance: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +52,7 @@ impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
     /// `list` holds the root's earlier entries when this is the value of its `items`.
     fn node(&mut self, event: Event<'input>, line: u32, depth: usize, list: Option<&Entries>) -> Result<Node> {
         self.tree.admit(1, depth, line)?;
-        self.allowance += 1;
+        self.tree.allowance += 1;
         let (data, anchor) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 (self.scalar(value, style, tag.as_deref(), line)?, anchor_id)
@@ -67,7 +65,7 @@ impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
         let node = Node { line, data };
         if anchor != 0 {
             let extent = Extent::of(&node);
-            self.spend(extent, line)?;
+            self.tree.spend(extent.values, line)?;
             self.anchors.insert(anchor, (node.clone(), extent));
         }
         Ok(node)
@@ -139,17 +137,9 @@ impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
             let cause = "the alias lies within its own anchor, or in another document";
             return Err(self.fault(line, cause, "write the value out"));
         };
-        self.spend(extent, line)?;
+        self.tree.spend(extent.values, line)?;
         self.tree.admit(extent.values, depth + extent.depth, line)?;
         Ok(self.anchors.get(&anchor).map(|(node, _)| node.data.clone()).unwrap_or_default())
-    }
-
-    fn spend(&mut self, extent: Extent, line: u32) -> Result<()> {
-        self.allowance = self.allowance.checked_sub(extent.values).ok_or_else(|| {
-            let cause = format!("aliases expand to more than the limit of {} values", limits::ALIASED_VALUES);
-            self.fault(line, &cause, "use fewer aliases of aliases")
-        })?;
-        Ok(())
     }
 
     fn scalar(&self, text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: u32) -> Result<Data> {

@@ -3,6 +3,7 @@
 mod events;
 mod json;
 mod key_order;
+mod pieces;
 mod quote;
 mod scalar;
 mod text;
@@ -31,7 +32,7 @@ pub fn parse(text: &str, file: &Arc<str>, notes: &mut Vec<Diagnostic>) -> Result
     })
 }
 
-/// Like [`parse`], but holds only one object at a time.
+/// Like [`parse`], but holds only a few objects at a time.
 pub fn stream(bytes: impl BufRead, file: &Arc<str>, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
     read(bytes, &mut Tree::new(file, notes, sink))
 }
@@ -56,9 +57,11 @@ pub fn settings(text: &str, file: &Arc<str>) -> Result<Vec<Node>> {
 fn read(mut bytes: impl BufRead, tree: &mut Tree) -> Result<()> {
     let json::Rest { taken, complaint } = json::read(&mut bytes, tree)?;
     let before = tree.documents;
-    let mut fault = None;
-    let chars = text::chars(taken.chain(bytes), tree.origin(tree.line(1)), &mut fault);
-    let outcome = events::read(Parser::new_from_fallible_iter(chars), tree);
+    let (mut bytes, mut fault) = (taken.chain(bytes), None);
+    let outcome = pieces::read(&mut bytes, tree).and_then(|taken| {
+        let chars = text::chars(taken.chain(bytes), tree.origin(tree.line(1)), &mut fault);
+        events::read(Parser::new_from_fallible_iter(chars), tree)
+    });
     outcome.map_err(|error| fault.or(complaint.filter(|_| tree.documents == before)).unwrap_or(error))
 }
 

@@ -12,7 +12,7 @@ use crate::{Data, Diagnostic, Error, Node, Origin, Result, limits};
 const MOST_NOTES: usize = 20;
 
 pub(super) struct Tree<'a> {
-    file: &'a Arc<str>,
+    pub file: &'a Arc<str>,
     notes: &'a mut Vec<Diagnostic>,
     sink: Sink<'a>,
     /// The values of the current object so far.
@@ -23,10 +23,22 @@ pub(super) struct Tree<'a> {
     settled_notes: usize,
     /// The lines before the one at which the YAML parser began.
     lines_above: u32,
+    /// How many more values aliases may copy.
+    pub allowance: usize,
     /// How many are complete.
     pub documents: usize,
     /// Whether scalars stay text, and repeated keys stay.
     pub is_verbatim: bool,
+}
+
+/// What some documents of a file gave, when they were parsed apart from the rest.
+pub(super) struct Part {
+    objects: Vec<Node>,
+    notes: Vec<Diagnostic>,
+    outcome: Result<()>,
+    line: u32,
+    documents: usize,
+    allowance: usize,
 }
 
 /// A map under construction.
@@ -35,6 +47,20 @@ pub(super) struct Entries {
     pub entries: Vec<(String, Node)>,
     /// Merged keys are there to be overridden.
     pub has_merged: bool,
+}
+
+impl Part {
+    pub fn read(file: &Arc<str>, lines_above: u32, read: impl FnOnce(&mut Tree) -> Result<()>) -> Self {
+        let (mut objects, mut notes) = (Vec::new(), Vec::new());
+        let mut sink = |object| {
+            objects.push(object);
+            Ok(())
+        };
+        let mut tree = Tree { lines_above, ..Tree::new(file, &mut notes, &mut sink) };
+        let outcome = read(&mut tree);
+        let (line, documents, allowance) = (tree.line(1), tree.documents, tree.allowance);
+        Self { objects, notes, outcome, line, documents, allowance }
+    }
 }
 
 impl<'a> Tree<'a> {
@@ -48,6 +74,7 @@ impl<'a> Tree<'a> {
             is_list: false,
             settled_notes,
             lines_above: 0,
+            allowance: limits::ALIASED_VALUES,
             documents: 0,
             is_verbatim: false,
         }
@@ -79,6 +106,24 @@ impl<'a> Tree<'a> {
             return Ok(());
         };
         Err(Error::new(cause).at(&self.origin(line)).remedy("check that this is a manifest, and make it smaller"))
+    }
+
+    /// Accounts for values that an anchor or an alias copies.
+    pub fn spend(&mut self, values: usize, line: u32) -> Result<()> {
+        self.allowance = self.allowance.checked_sub(values).ok_or_else(|| {
+            let cause = format!("aliases expand to more than the limit of {} values", limits::ALIASED_VALUES);
+            Error::new(cause).at(&self.origin(line)).remedy("use fewer aliases of aliases")
+        })?;
+        Ok(())
+    }
+
+    pub fn append(&mut self, part: Part) -> Result<()> {
+        self.notes.extend(part.notes.into_iter().take(MOST_NOTES.saturating_sub(self.notes.len())));
+        (self.settled_notes, self.documents) = (self.notes.len(), self.documents + part.documents);
+        part.objects.into_iter().try_for_each(&mut *self.sink).and(part.outcome)?;
+        // The part began with a whole allowance of its own.
+        self.allowance += part.allowance;
+        self.spend(limits::ALIASED_VALUES, part.line)
     }
 
     /// Of two equal keys the last wins, in the place of the first.

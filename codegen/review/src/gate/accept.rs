@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crdsmith_diff::{Diff, Place};
-use crdsmith_model::{Definition, Path, Schema, Step};
+use crdsmith_model::{HeldCrd, Openable, Path, Schema, Step};
 
 use super::config::RuleId;
 use super::decide::Decision;
@@ -53,12 +53,7 @@ impl<'a> Site<'a> {
 
 impl Decision<'_> {
     /// `crds` are those of both sides. Each round takes the waiver that accepts the most.
-    pub fn accepting<'a>(
-        &self,
-        diff: &'a Diff,
-        crds: impl Iterator<Item = &'a Definition>,
-        reason: &str,
-    ) -> Vec<Waiver> {
+    pub fn accepting<'a>(&self, diff: &'a Diff, crds: impl Iterator<Item = &'a HeldCrd>, reason: &str) -> Vec<Waiver> {
         let mut failing = BTreeMap::<_, Vec<_>>::new();
         for (change, ruling) in diff.changes.iter().zip(&self.rulings).filter(|(change, _)| change.rule.is_softenable())
         {
@@ -94,10 +89,10 @@ impl Decision<'_> {
     }
 }
 
-fn each_site<'a>(crd: &'a Definition, visit: &mut impl FnMut(Site<'a>)) {
+fn each_site<'a>(crd: &'a HeldCrd, visit: &mut impl FnMut(Site<'a>)) {
     visit(Site { crd: crd.name(), version: None, path: None });
-    for version in &crd.spec.versions {
-        let site = |path| Site { crd: crd.name(), version: Some(&version.name), path };
+    for (heading, version) in crd.heading().spec.versions.iter().zip(&crd.open().spec.versions) {
+        let site = |path| Site { crd: crd.name(), version: Some(&heading.name), path };
         visit(site(None));
         let mut ahead: Vec<(Path, &Schema)> = version.root().map(|root| (Path::default(), root)).into_iter().collect();
         while let Some((path, node)) = ahead.pop() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::{Change, Consequence, Diff, Edit, Place, Rule, Verdict};
-use crdsmith_model::{Definition, Path, Stability, Step};
+use crdsmith_model::{Definition, HeldCrd, Openable, Path, Stability, Step};
 
 use super::config::{Config, RuleId, Threshold, Unaffected};
 use super::waiver::Waiver;
@@ -61,7 +61,7 @@ struct Gatekeeper<'a, 'b> {
 }
 
 impl Config {
-    pub fn decide(&self, diff: &Diff, old: &[Definition], replay: Option<&Replay>) -> Decision<'_> {
+    pub fn decide(&self, diff: &Diff, old: &[HeldCrd], replay: Option<&Replay>) -> Decision<'_> {
         let mut judge = Gatekeeper::new(self, old, replay);
         let impact = |index: usize| replay.and_then(|replay| replay.changes.get(index));
         let rulings =
@@ -97,7 +97,7 @@ fn waiving_rules(change: &Change) -> impl Iterator<Item = RuleId> + use<> {
 }
 
 impl<'a, 'b> Gatekeeper<'a, 'b> {
-    fn new(config: &'a Config, old: &'b [Definition], replay: Option<&'b Replay>) -> Self {
+    fn new(config: &'a Config, old: &'b [HeldCrd], replay: Option<&'b Replay>) -> Self {
         let mut waivers = BTreeMap::<_, Vec<_>>::new();
         for (position, waiver) in config.waivers.iter().enumerate() {
             waivers.entry(waiver.rule).or_default().push((position, waiver));
@@ -106,7 +106,7 @@ impl<'a, 'b> Gatekeeper<'a, 'b> {
             let mut served = crd.spec.versions.iter().filter(|version| version.served).peekable();
             served.peek().is_some() && served.all(|version| Stability::of(&version.name) == Some(Stability::Alpha))
         };
-        let alpha_crds = old.iter().filter(only_alpha).map(Definition::name).collect();
+        let alpha_crds = old.iter().map(HeldCrd::heading).filter(only_alpha).map(Definition::name).collect();
         let passes_unaffected =
             config.unaffected == Unaffected::Pass && replay.is_some_and(|replay| replay.unexplained.count == 0);
         Self { config, waivers, alpha_crds, used: BTreeSet::new(), passes_unaffected, replay }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crdsmith_diff::Verdict;
-use crdsmith_model::{Definition, Diagnostic, Level, Stability, parallel};
+use crdsmith_model::{Diagnostic, Level, Openable, Stability, parallel};
 use crdsmith_server::lint::{self, Rule};
 
 use super::config::{Config, RuleId, Threshold};
@@ -27,10 +27,10 @@ impl Config {
     }
 
     /// What is in `crds`, and was not at the same place in `since`.
-    pub fn lint(&self, crds: &[Definition], since: &[Definition]) -> Linted<'_> {
+    pub fn lint<C: Openable>(&self, crds: &[C], since: &[C]) -> Linted<'_> {
         let is_on = |rule: Rule| self.level_of_lint(rule) > Verdict::Safe;
         let [mut findings, before] =
-            [crds, since].map(|crds| parallel::map(crds, |crd| lint::lint(crd, &is_on)).concat());
+            [crds, since].map(|crds| parallel::map(crds, |crd| lint::lint(&crd.open(), &is_on)).concat());
         let waivers: Vec<_> = self.waivers.iter().filter(|waiver| rule(waiver.rule.0).is_some()).collect();
         let covering = |finding: &Diagnostic| waivers.iter().position(|waiver| waiver.covers_finding(finding));
         // A waiver is in use even where `since` hides its finding.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crdsmith_diff::{Change, Diff, Place, Rule, Verdict};
-use crdsmith_model::{Definition, Path};
+use crdsmith_model::{HeldCrd, Path};
 
 /// A rule at a place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,14 +20,13 @@ pub struct Released(HashMap<Spot, Vec<(Rule, Verdict)>>);
 
 impl Released {
     /// `diff` is from `old` to `new`.
-    pub fn new(diff: &Diff, released: &[Definition], old: &[Definition], new: &[Definition]) -> Self {
+    pub fn new(diff: &Diff, released: &[HeldCrd], old: &[HeldCrd], new: &[HeldCrd]) -> Self {
         let mut by_crd = HashMap::<_, Vec<_>>::new();
         for (spot, _) in spots(diff) {
             by_crd.entry(spot.crd.clone()).or_default().push(spot);
         }
-        let changed =
-            |crds: &[Definition]| Vec::from_iter(crds.iter().filter(|crd| by_crd.contains_key(crd.name())).cloned());
-        let (released, old, new) = (changed(released), changed(old), changed(new));
+        let [released, old, new] =
+            [released, old, new].map(|crds| Vec::from_iter(crds.iter().filter(|crd| by_crd.contains_key(crd.name()))));
         let (before, after) = (
             crdsmith_diff::diff_for(&released, &old, diff.target),
             crdsmith_diff::diff_for(&released, &new, diff.target),

@@ -6,12 +6,13 @@ use crdsmith_diff::sample::{node_at, value_at};
 use crdsmith_diff::witness::{Blame, Kind, Loss, Sides, Suspicion, Symptom, Versions, overflows};
 use crdsmith_diff::{Change, Diff, Rule, Verdict};
 use crdsmith_model::prose::{literal, short_list, shorten};
-use crdsmith_model::{Definition, Document, Schema, Type, Version};
+use crdsmith_model::{Document, HeldCrd, Openable, Schema, Type, Version};
 use crdsmith_server::check::type_under_apply;
 use crdsmith_server::validate::{Cause, Endpoint, Finding, Outcome, Segment};
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
+use super::kinds::Kinds;
 use super::result::Resource;
 use super::usage::{Usage, Uses, lost_on_rollback};
 
@@ -27,12 +28,10 @@ const SERVER_METADATA: [&str; 7] = [
 ];
 
 pub(super) struct Replayer<'a> {
-    pub sides: Sides<'a>,
+    kinds: Kinds<'a>,
     blame: Blame<'a>,
     /// The safe changes, for what no other change explains.
     last_resort: Blame<'a>,
-    /// The names of OLD's CRDs, by group and kind.
-    crds: HashMap<(&'a str, &'a str), &'a str>,
     uses: Uses<'a>,
     /// The change that removes a version, by the names of the CRD and the version.
     removals: HashMap<(&'a str, &'a str), usize>,
@@ -52,7 +51,8 @@ pub(super) struct Record<'a> {
 }
 
 pub(super) struct Judged<'a> {
-    pub versions: Versions<'a>,
+    pub crd: &'a str,
+    pub version: &'a str,
     pub has_status: bool,
     pub hides_rules: bool,
     /// By the index of the change, with the first detail of each.
@@ -76,39 +76,37 @@ pub(super) enum Hit {
 
 impl<'a> Replayer<'a> {
     /// `doubted` comes from [`doubt_the_safe`].
-    pub fn new(diff: &'a Diff, doubted: &'a [Change], old: &'a [Definition], new: &'a [Definition]) -> Self {
-        // Of two CRDs with one kind, the first counts.
-        let crds = old.iter().rev().map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd.name())).collect();
+    pub fn new(diff: &'a Diff, doubted: &'a [Change], old: &'a [HeldCrd], new: &'a [HeldCrd]) -> Self {
         let [blame, last_resort] = [&diff.changes[..], doubted].map(|it| Blame::new(&Suspicion::of_upgrade(it)));
         let removing = diff.changes.iter().enumerate().filter(|(_, change)| removes_version(change));
         let places = removing.flat_map(|(index, change)| change.places.iter().map(move |place| (place, index)));
         let removals = places.filter_map(|(it, index)| Some(((&*it.object, it.version.as_deref()?), index))).collect();
-        Self {
-            sides: Sides::new(old, new, diff.target),
-            blame,
-            last_resort,
-            crds,
-            uses: Uses::new(diff, new),
-            removals,
-        }
+        Self { kinds: Kinds::new(old, new, diff.target), blame, last_resort, uses: Uses::new(diff, new), removals }
     }
 
     /// `None` for an object of another kind.
     pub fn record(&self, document: &Document) -> Option<Record<'a>> {
         let (api_version, kind) = (document.api_version()?, document.kind()?);
         let (group, version) = api_version.split_once('/').unwrap_or((api_version, ""));
-        let crd = self.crds.get(&(group, kind)).copied();
-        if crd.is_none() && !self.uses.defines(group, kind) {
-            return None;
-        }
-        let versions = crd.and_then(|crd| self.sides.get(crd, version));
+        self.kinds.with(group, kind, |crd, sides| self.record_on(sides, crd, document, [group, version, kind]))
+    }
+
+    fn record_on(
+        &self,
+        sides: &Sides,
+        crd: Option<&'a HeldCrd>,
+        document: &Document,
+        [group, version, kind]: [&str; 3],
+    ) -> Record<'a> {
+        let names = crd.and_then(|crd| Some([crd.name(), &crd.heading().version(version)?.name]));
+        let versions = names.and_then(|[crd, version]| sides.get(crd, version));
         let mut object = document.root.to_value();
         let managers = object.pointer_mut("/metadata/managedFields").map(Value::take).unwrap_or_default();
         if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
             metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
         }
-        let before = self.sides.old.write(object.clone(), None, Endpoint::Whole);
-        let after = self.sides.new.write(object.clone(), None, Endpoint::Whole);
+        let before = sides.old.write(object.clone(), None, Endpoint::Whole);
+        let after = sides.new.write(object.clone(), None, Endpoint::Whole);
         let unknown = Schema::default();
         let usage = Usage {
             deprecated: self.uses.deprecated(document, group),
@@ -116,8 +114,8 @@ impl<'a> Replayer<'a> {
         };
         let after = news(after, &before);
         let invalid = before.errors.first().map(describe).or_else(|| versions.is_none().then(String::new));
-        let judged = versions.map(|versions| {
-            let mut judged = self.judge(versions, &object, &before, &after);
+        let judged = versions.zip(names).map(|(versions, names)| {
+            let mut judged = self.judge(sides, versions, names, &object, &before, &after);
             for (change, detail) in self.stale_managers(versions.definition.name(), &managers) {
                 judged.hits.remove(&(change, Hit::Spared));
                 judged.hits.insert((change, Hit::Refused), detail);
@@ -128,7 +126,7 @@ impl<'a> Replayer<'a> {
         let name = document.name().or(object["metadata"]["generateName"].as_str()).unwrap_or_default();
         let name = document.namespace().map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"));
         let resource = Resource { kind: kind.to_owned(), name, origin: document.origin(), detail: String::new() };
-        Some(Record { resource, crd, usage, invalid, judged })
+        Record { resource, crd: crd.map(HeldCrd::name), usage, invalid, judged }
     }
 
     /// The changes that remove a version in which one of the managers wrote, each with a detail that names those.
@@ -148,7 +146,15 @@ impl<'a> Replayer<'a> {
         })
     }
 
-    fn judge(&self, versions: Versions<'a>, object: &Value, before: &Outcome, after: &Outcome) -> Judged<'a> {
+    fn judge(
+        &self,
+        sides: &Sides,
+        versions: Versions,
+        [crd, version]: [&'a str; 2],
+        object: &Value,
+        before: &Outcome,
+        after: &Outcome,
+    ) -> Judged<'a> {
         let has_status =
             !object["status"].is_null() && object["status"].as_object().is_none_or(|status| !status.is_empty());
         let mut symptoms = Symptom::all(object, before, after, versions.new_root());
@@ -176,14 +182,15 @@ impl<'a> Replayer<'a> {
             }
         }
         if !after.errors.is_empty() {
-            let unspared = &self.refusing_an_update(versions, object, before) | &refusing_an_apply;
+            let unspared = &self.refusing_an_update(sides, versions, object, before) | &refusing_an_apply;
             let refusals = hits.iter().filter(|((change, hit), _)| *hit == Hit::Refused && !unspared.contains(change));
             hits.extend(Vec::from_iter(refusals.map(|(&(change, _), detail)| ((change, Hit::Spared), detail.clone()))));
         }
         let doubts: Vec<_> =
             after.unchecked.iter().map(|finding| Symptom::refused(finding, versions.new_root())).collect();
         Judged {
-            versions,
+            crd,
+            version,
             has_status,
             hides_rules: after.rules_skipped,
             hits,
@@ -195,7 +202,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// For each symptom, the changes behind it. A break that has no plain cause gets a wider search.
-    fn culprits(&self, versions: Versions<'a>, symptoms: &mut [Symptom]) -> Vec<Vec<usize>> {
+    fn culprits(&self, versions: Versions, symptoms: &mut [Symptom]) -> Vec<Vec<usize>> {
         let mut culprits = self.blame.culprits(versions.scene(), symptoms);
         if symptoms.iter().zip(&culprits).all(|(symptom, changes)| !symptom.breaks() || !changes.is_empty()) {
             return culprits;
@@ -218,8 +225,14 @@ impl<'a> Replayer<'a> {
     }
 
     /// The changes that refuse the resource even where it is stored already and written again as it is.
-    fn refusing_an_update(&self, versions: Versions<'a>, object: &Value, before: &Outcome) -> BTreeSet<usize> {
-        let again = news(self.sides.new.write(object.clone(), Some(&before.stored), Endpoint::Whole), before);
+    fn refusing_an_update(
+        &self,
+        sides: &Sides,
+        versions: Versions,
+        object: &Value,
+        before: &Outcome,
+    ) -> BTreeSet<usize> {
+        let again = news(sides.new.write(object.clone(), Some(&before.stored), Endpoint::Whole), before);
         let mut symptoms = Symptom::all(object, before, &again, versions.new_root());
         let culprits = self.culprits(versions, &mut symptoms);
         let culprits = symptoms.iter().zip(culprits);

@@ -1,6 +1,7 @@
 //! Runs real resources through both sides of a diff.
 
 mod judge;
+mod kinds;
 mod result;
 mod steps;
 mod tally;
@@ -9,7 +10,7 @@ mod usage;
 use std::collections::BTreeSet;
 
 use crdsmith_diff::{Diff, Verdict};
-use crdsmith_model::{Definition, Diagnostic, Document, Result, parallel};
+use crdsmith_model::{Definition, Diagnostic, Document, HeldCrd, Openable, Result, parallel};
 pub use result::{Affected, Gap, Group, Impact, Replay, Resource};
 pub use steps::drop_needless_steps;
 
@@ -17,38 +18,32 @@ use self::judge::{Replayer, doubt_the_safe};
 use self::tally::Tally;
 use crate::source::Source;
 
-/// Streams the resources of `sources`. `progress` gets the number of objects read so far.
+/// Streams the resources of `sources`.
 pub fn run(
     diff: &Diff,
-    old: &[Definition],
-    new: &[Definition],
+    old: &[HeldCrd],
+    new: &[HeldCrd],
     sources: &[Source],
     notes: &mut Vec<Diagnostic>,
-    progress: &mut dyn FnMut(usize),
 ) -> Result<Replay> {
     let doubted = doubt_the_safe(diff);
     let (judge, kinds) = (Replayer::new(diff, &doubted, old, new), kinds_to_list(diff, old));
     let mut tally = Tally::new(diff.changes.len());
-    let mut read = 0;
     let feed = |send: &mut dyn FnMut(Document)| {
         let mut take = |document| {
             send(document);
-            read += 1;
-            if read % 500 == 0 {
-                progress(read);
-            }
             Ok(())
         };
         sources.iter().try_for_each(|source| source.stream(&kinds, notes, &mut take))
     };
     let record = |batch: Vec<Document>| batch.iter().map(|document| judge.record(document)).collect::<Vec<_>>();
     parallel::stream(feed, record, |records| records.into_iter().for_each(|record| tally.add(record)))?;
-    Ok(tally.finish(&diff.changes, &judge.sides))
+    Ok(tally.finish(&diff.changes, new))
 }
 
 /// The CRDs that changed. A cluster serves each object in every version, so each CRD is listed in one: the
 /// storage version, unless only another has a change that is not safe.
-fn kinds_to_list(diff: &Diff, old: &[Definition]) -> Vec<String> {
+fn kinds_to_list(diff: &Diff, old: &[HeldCrd]) -> Vec<String> {
     let changed: BTreeSet<_> =
         diff.changes.iter().flat_map(|change| &change.places).map(|place| &*place.object).collect();
     let places = diff.changes.iter().filter(|change| change.verdict != Verdict::Safe).flat_map(|change| &change.places);
@@ -60,5 +55,5 @@ fn kinds_to_list(diff: &Diff, old: &[Definition]) -> Vec<String> {
             served.max_by_key(|version| (at_risk.contains(&(crd.name(), Some(&version.name))), version.storage))?;
         Some(format!("{}.{}.{}", crd.spec.names.plural, version.name, crd.spec.group))
     };
-    old.iter().filter(|crd| changed.contains(crd.name())).filter_map(kind).collect()
+    old.iter().map(HeldCrd::heading).filter(|crd| changed.contains(crd.name())).filter_map(kind).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_diff::witness::{Claim, Sides};
+use crdsmith_diff::witness::Claim;
 use crdsmith_diff::{Change, Place, Rule};
-use crdsmith_model::Path;
+use crdsmith_model::{HeldCrd, Openable, Path};
 use foldhash::HashMap;
 
 use super::judge::{Hit, Record, removes_version};
@@ -59,12 +59,11 @@ impl<'a> Tally<'a> {
         let is_hit = judged.as_ref().is_some_and(|judged| !judged.hits.is_empty() || judged.unexplained.is_some());
         self.replay.affected += usize::from(is_hit || warned_by.is_some());
         let Some(judged) = judged else { return };
-        let scene = judged.versions.scene();
         if judged.has_stale_managers {
-            self.replay.with_stale_managers.insert(scene.crd.to_owned());
+            self.replay.with_stale_managers.insert(judged.crd.to_owned());
         }
-        for version in [Some(scene.version), None].into_iter().filter(|_| is_valid) {
-            let seen = self.seen.entry((scene.crd, version)).or_default();
+        for version in [Some(judged.version), None].into_iter().filter(|_| is_valid) {
+            let seen = self.seen.entry((judged.crd, version)).or_default();
             seen.all += 1;
             seen.with_status += usize::from(judged.has_status);
             seen.with_hidden_rules += usize::from(judged.hides_rules);
@@ -87,12 +86,13 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn finish(mut self, changes: &[Change], sides: &Sides) -> Replay {
+    pub fn finish(mut self, changes: &[Change], new: &[HeldCrd]) -> Replay {
+        let new = new.iter().map(|crd| (crd.name(), crd)).collect();
         let refusing = changes.iter().zip(&self.affected).filter(|(_, affected)| affected.refused.count > 0);
         let refused: BTreeSet<_> = refusing.flat_map(|(change, _)| &change.places).filter_map(field).collect();
         let affected = std::mem::take(&mut self.affected).into_iter().zip(changes).enumerate();
         let impacts =
-            affected.map(|(index, (affected, change))| self.impact(index, change, affected, sides, &refused)).collect();
+            affected.map(|(index, (affected, change))| self.impact(index, change, affected, &new, &refused)).collect();
         Replay { changes: impacts, ..self.replay }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Tally<'a> {
         index: usize,
         change: &Change,
         affected: Affected,
-        sides: &Sides,
+        new: &HashMap<&str, &HeldCrd>,
         refused: &BTreeSet<Field>,
     ) -> Impact {
         if removes_version(change) && !affected.is_none() {
@@ -119,7 +119,7 @@ impl<'a> Tally<'a> {
             _ if seen.all == 0 => Some(Gap::NoResources),
             _ if checked == 0 => Some(Gap::NoStatus),
             _ if self.unchecked_changes.contains(&index) => Some(Gap::UnknownRule),
-            Claim::Rule if change.places.iter().any(|place| judges_updates(place, sides)) => Some(Gap::NeedsUpdates),
+            Claim::Rule if change.places.iter().any(|place| judges_updates(place, new)) => Some(Gap::NeedsUpdates),
             Claim::Rule if seen.with_hidden_rules > 0 => Some(Gap::HiddenRule),
             _ if change.places.iter().filter_map(field).any(|field| refused.contains(&field)) => Some(Gap::HiddenFault),
             _ => None,
@@ -158,9 +158,10 @@ fn field(place: &Place) -> Option<Field<'_>> {
     Some((&place.object, place.version.as_deref(), place.path.as_ref()?))
 }
 
-fn judges_updates(place: &Place, sides: &Sides) -> bool {
-    let versions = place.version.as_deref().and_then(|version| sides.get(&place.object, version));
-    let node = versions.zip(place.path.as_ref()).and_then(|(versions, path)| versions.new_root().at(path));
+fn judges_updates(place: &Place, new: &HashMap<&str, &HeldCrd>) -> bool {
+    let crd = new.get(&*place.object).map(|crd| crd.open());
+    let root = crd.as_ref().zip(place.version.as_ref()).and_then(|(crd, version)| crd.version(version)?.root());
+    let node = root.zip(place.path.as_ref()).and_then(|(root, path)| root.at(path));
     let mut rules = node.into_iter().flat_map(|node| node.rules.iter().enumerate());
     rules.any(|(index, rule)| {
         place.cel_rule.is_none_or(|meant| meant == index) && crdsmith_diff::facts(rule).uses_old_self

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crdsmith_diff::witness::Symptom;
 use crdsmith_diff::{Diff, Rule};
-use crdsmith_model::{Definition, Document, Node, Schema};
+use crdsmith_model::{Definition, Document, HeldCrd, Node, Openable, Schema};
 use crdsmith_server::validate::Outcome;
 use foldhash::HashMap;
 use serde_json::Value;
@@ -26,17 +26,20 @@ pub(super) struct Usage {
 }
 
 impl<'a> Uses<'a> {
-    pub fn new(diff: &'a Diff, new: &'a [Definition]) -> Self {
+    pub fn new(diff: &'a Diff, new: &'a [HeldCrd]) -> Self {
         let mut deprecations = HashMap::default();
         for (index, change) in diff.changes.iter().enumerate().filter(|(_, it)| it.rule == Rule::VersionDeprecated) {
             deprecations
                 .extend(change.places.iter().filter_map(|it| Some(((&*it.object, it.version.as_deref()?), index))));
         }
-        Self { crds: new.iter().map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd)).collect(), deprecations }
-    }
-
-    pub fn defines(&self, group: &str, kind: &str) -> bool {
-        self.crds.contains_key(&(group, kind))
+        Self {
+            crds: new
+                .iter()
+                .map(HeldCrd::heading)
+                .map(|crd| ((&*crd.spec.group, &*crd.spec.names.kind), crd))
+                .collect(),
+            deprecations,
+        }
     }
 
     /// A server gives an object in any version, so the versions of its writers count where it names them.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crdsmith_diff::{Consequence, Edit, Rule};
-use crdsmith_model::Definition;
 use crdsmith_model::prose::{code, shorten};
+use crdsmith_model::{HeldCrd, Openable};
 
 use super::content::{Length, Report};
 use super::entry::Entry;
@@ -91,11 +91,11 @@ fn is_addition(entry: &Entry) -> bool {
 }
 
 /// The first sentence of what NEW says of the field or the kind.
-fn description(entry: &Entry, crds: &HashMap<&str, &Definition>) -> Option<String> {
+fn description(entry: &Entry, crds: &HashMap<&str, &HeldCrd>) -> Option<String> {
     let text = entry.fact.places().find_map(|place| {
-        let crd = crds.get(place.object.as_str())?;
+        let crd = crds.get(place.object.as_str())?.open();
         let root = place.version.as_ref().map_or(crd.storage_version(), |name| crd.version(name))?.root()?;
-        place.path.as_ref().map_or(Some(root), |path| root.at(path))?.description.as_deref()
+        place.path.as_ref().map_or(Some(root), |path| root.at(path))?.description.clone()
     })?;
     let mut words = Vec::new();
     for word in text.trim().split("\n\n").next()?.split_whitespace() {

@@ -1,7 +1,7 @@
 //! A diff together with what a review knows beside it: the gate, the replay and the other objects.
 
 use crdsmith_diff::Diff;
-use crdsmith_model::Definition;
+use crdsmith_model::HeldCrd;
 
 use crate::gate::Decision;
 use crate::other_kinds::ObjectChange;
@@ -11,7 +11,7 @@ pub struct Findings<'a> {
     /// The names of OLD and NEW.
     pub sides: [&'a str; 2],
     pub diff: &'a Diff,
-    pub new_crds: &'a [Definition],
+    pub new_crds: &'a [HeldCrd],
     pub decision: &'a Decision<'a>,
     pub replay: Option<&'a Replay>,
     pub objects: &'a [ObjectChange],

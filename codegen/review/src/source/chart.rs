@@ -6,6 +6,8 @@ use std::vec;
 
 use crdsmith_model::ChartPart;
 
+pub(super) const COMMENT: &str = "# Source: ";
+
 /// The folder of the chart, if `file` lies in its `crds/`.
 pub(super) fn holding(file: &Path, exists: impl Fn(&Path) -> bool) -> Option<&Path> {
     let crd_folders = file.ancestors().filter(|folder| folder.ends_with("crds"));
@@ -24,10 +26,9 @@ pub(super) struct Comments<'a> {
 
 impl<'a> Comments<'a> {
     pub fn of(text: &'a str) -> Self {
-        const PREFIX: &str = "# Source: ";
-        let lines = if text.contains(PREFIX) { text } else { "" }.lines();
+        let lines = if text.contains(COMMENT) { text } else { "" }.lines();
         let comments: Vec<_> =
-            (1..).zip(lines).filter_map(|(number, line)| Some((number, line.strip_prefix(PREFIX)?))).collect();
+            (1..).zip(lines).filter_map(|(number, line)| Some((number, line.strip_prefix(COMMENT)?))).collect();
         Self { ahead: comments.into_iter().peekable(), current: "" }
     }
 

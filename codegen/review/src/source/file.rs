@@ -8,15 +8,25 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Diagnostic, Sink, chart, paste, template};
 
-/// A file of resources past this size is parsed as it arrives, unless it needs repair.
-const STREAM_FROM: usize = 1 << 20;
-
 pub(super) const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reading {
+    /// For CRDs, all of which are kept.
     Whole,
+    /// For resources, which are not.
     Streamed,
+}
+
+impl Reading {
+    /// A larger file is parsed as it arrives, unless it needs repair.
+    fn streams_from(self) -> usize {
+        match self {
+            // Helm takes no template of this size.
+            Self::Whole => 6 << 20,
+            Self::Streamed => 1 << 20,
+        }
+    }
 }
 
 pub(super) struct File {
@@ -33,12 +43,26 @@ impl File {
 
     pub fn read(&self, bytes: impl Read, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let (mut bytes, mut head) = (decoded(bytes), Vec::new());
-        let is_large = reading == Reading::Streamed && !self.ends_within(STREAM_FROM, &mut bytes, &mut head)?;
-        if is_large && !(self.may_need_repair(&head) && self.ends_within(limits::FILE_BYTES, &mut bytes, &mut head)?) {
-            let text = BufReader::new(io::Cursor::new(head).chain(bytes));
-            return yaml::stream(text, &self.name, notes, &mut |root| self.offer(root, None, sink));
+        let is_large = !self.ends_within(reading.streams_from(), &mut bytes, &mut head)?;
+        let needs_all = is_large && self.needs_whole_text(&head, reading);
+        if !is_large || (needs_all && self.ends_within(limits::FILE_BYTES, &mut bytes, &mut head)?) {
+            return self.parse(&self.rest(bytes, head)?, reading, notes, sink);
         }
-        self.parse(&self.rest(bytes, head)?, reading, notes, sink)
+        let most = if reading == Reading::Whole { limits::CRD_FILE_BYTES as u64 + 1 } else { u64::MAX };
+        let mut text = io::Cursor::new(head).chain(bytes).take(most);
+        let outcome =
+            yaml::stream(BufReader::new(&mut text), &self.name, notes, &mut |root| self.offer(root, None, sink));
+        if text.limit() == 0 { self.admit(most) } else { outcome }
+    }
+
+    /// Refuses a file of CRDs that has too many bytes.
+    pub fn admit(&self, bytes: u64) -> Result<()> {
+        if bytes > limits::CRD_FILE_BYTES as u64 { Err(self.too_large(limits::CRD_FILE_BYTES)) } else { Ok(()) }
+    }
+
+    fn too_large(&self, limit: usize) -> Error {
+        let cause = format!("the file is larger than the limit of {} MiB", limit >> 20);
+        self.fault(0, &cause, "split it into a folder of smaller files")
     }
 
     pub fn text(&self, bytes: impl Read) -> Result<String> {
@@ -47,8 +71,7 @@ impl File {
 
     fn rest(&self, bytes: impl Read, mut head: Vec<u8>) -> Result<String> {
         if !self.ends_within(limits::FILE_BYTES, bytes, &mut head)? {
-            let cause = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-            return Err(self.fault(0, &cause, "split it into a folder of smaller files"));
+            return Err(self.too_large(limits::FILE_BYTES));
         }
         yaml::text(head, &Origin::in_file(self.name.clone(), 1))
     }
@@ -58,14 +81,17 @@ impl File {
         taken.map(|_| head.len() <= most).map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))
     }
 
-    /// Pasted text shows at the top. A template's first action may come anywhere.
-    fn may_need_repair(&self, head: &[u8]) -> bool {
+    /// Pasted text shows at the top. A template's first action may come anywhere, and so may Helm's comments.
+    fn needs_whole_text(&self, head: &[u8], reading: Reading) -> bool {
         let mut starts_well = false;
         let _stopped = yaml::stream(head, &self.name, &mut Vec::new(), &mut |root| {
             starts_well = is_manifest(&root);
             Err(Error::new("the first object is enough"))
         });
-        !starts_well || self.is_in_templates() || template::is_template(&String::from_utf8_lossy(head))
+        let head = String::from_utf8_lossy(head);
+        let is_of_helm =
+            if reading == Reading::Whole { head.contains(chart::COMMENT) } else { template::is_template(&head) };
+        !starts_well || self.is_in_templates() || is_of_helm
     }
 
     fn is_in_templates(&self) -> bool {

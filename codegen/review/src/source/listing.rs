@@ -11,7 +11,7 @@ use crdsmith_model::{Diagnostic, Error, Node, Origin, Result, yaml};
 
 use super::file::{File, Reading};
 use super::kustomization::Kustomization;
-use super::{Sink, kubebuilder};
+use super::{Prepare, Sink, kubebuilder};
 
 pub(super) struct Entry {
     /// Below the source's folder. Empty where the source is this file.
@@ -45,6 +45,9 @@ pub struct FilePattern(glob::Pattern);
 
 impl Entry {
     pub fn read(&self, reading: Reading, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
+        if let (Content::Disk(path), Reading::Whole) = (&self.content, reading) {
+            self.file.admit(path.metadata().map_or(0, |file| file.len()))?;
+        }
         self.file.read(self.open()?, reading, notes, sink)
     }
 
@@ -66,18 +69,20 @@ impl Entry {
 }
 
 impl Selection {
-    pub(super) fn read(
+    pub(super) fn collect<T: Send>(
         &mut self,
         mut entries: Vec<Entry>,
-        reading: Reading,
         notes: &mut Vec<Diagnostic>,
-        sink: Sink,
-    ) -> Result<()> {
+        prepare: Prepare<T>,
+    ) -> Result<Vec<T>> {
         let kustomizations = Kustomization::all(&entries);
         self.exclude(&mut entries);
-        if reading == Reading::Whole {
-            return kubebuilder::read(&entries, &kustomizations, notes)?.into_iter().try_for_each(sink);
-        }
+        kubebuilder::read(&entries, &kustomizations, notes, prepare)
+    }
+
+    pub(super) fn stream(&mut self, mut entries: Vec<Entry>, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
+        let kustomizations = Kustomization::all(&entries);
+        self.exclude(&mut entries);
         let patch_files = Kustomization::patch_files(&kustomizations);
         let patches: Vec<_> = entries.extract_if(.., |entry| patch_files.contains(&entry.path)).collect();
         if let Some(first) = patches.first() {
@@ -86,7 +91,7 @@ impl Selection {
             notes.push(Diagnostic::note(Origin::in_file(first.file.name.clone(), 0), text));
         }
         self.skipped.extend(patches.into_iter().map(|patch| (patch.file.name, Skip::Patch)));
-        entries.iter().try_for_each(|entry| entry.read(reading, notes, sink))
+        entries.iter().try_for_each(|entry| entry.read(Reading::Streamed, notes, sink))
     }
 
     pub(super) fn exclude(&mut self, entries: &mut Vec<Entry>) {

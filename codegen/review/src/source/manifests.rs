@@ -4,40 +4,61 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use crdsmith_model::prose::{code, count};
-use crdsmith_model::{ChartPart, Definition, Document, Error, Origin, Result};
+use crdsmith_model::{ChartPart, Definition, Document, Error, HeldCrd, Openable, Origin, Result, Room};
 
-use super::{Diagnostic, Source};
+use super::{Diagnostic, Selection, Source};
 
 /// One release, in the order of its files.
 #[derive(Clone, Debug, Default)]
 pub struct Manifests {
-    pub crds: Vec<Definition>,
+    pub crds: Vec<HeldCrd>,
     pub others: Vec<Document>,
     /// For each CRD from a chart, by name, where it is.
     pub charts: BTreeMap<String, ChartPart>,
     pub notes: Vec<Diagnostic>,
 }
 
+/// An object that is ready to be held.
+pub(super) enum Sorted {
+    Crd(Box<HeldCrd>, Option<ChartPart>),
+    Other(Document),
+}
+
+impl Sorted {
+    pub fn of(mut document: Document, room: &Room) -> Result<Option<Self>> {
+        if document.is_crd() {
+            let chart = document.chart.take();
+            return Ok(Some(Self::Crd(HeldCrd::new(document, room)?.into(), chart)));
+        }
+        Ok((document.kind().is_some() && document.name().is_some()).then_some(Self::Other(document)))
+    }
+}
+
 impl Source {
     /// Fails on two different CRDs of one name, but not on having none.
     pub fn manifests(&self) -> Result<Manifests> {
-        let mut notes = Vec::new();
-        let documents = self.read(&mut notes)?;
-        Manifests::from_documents(documents, notes)
+        let (mut notes, room) = (Vec::new(), Room::for_reading());
+        let objects = self.collect(&mut Selection::default(), &mut notes, &|document| Sorted::of(document, &room))?;
+        Manifests::of(objects, notes)
     }
 }
 
 impl Manifests {
     pub fn from_documents(documents: Vec<Document>, notes: Vec<Diagnostic>) -> Result<Self> {
+        let room = Room::for_reading();
+        let objects = documents.into_iter().filter_map(|document| Sorted::of(document, &room).transpose());
+        Self::of(objects.collect::<Result<_>>()?, notes)
+    }
+
+    pub(super) fn of(objects: Vec<Sorted>, notes: Vec<Diagnostic>) -> Result<Self> {
         let mut manifests = Self { notes, ..Self::default() };
-        for mut document in documents {
-            if document.is_crd() {
-                let chart = document.chart.take();
-                let crd = Definition::from_document(document)?;
-                manifests.charts.extend(chart.map(|chart| (crd.name().to_owned(), chart)));
-                manifests.crds.push(crd);
-            } else if document.kind().is_some() && document.name().is_some() {
-                manifests.others.push(document);
+        for object in objects {
+            match object {
+                Sorted::Crd(crd, chart) => {
+                    manifests.charts.extend(chart.map(|chart| (crd.name().to_owned(), chart)));
+                    manifests.crds.push(*crd);
+                }
+                Sorted::Other(document) => manifests.others.push(document),
             }
         }
         manifests.crds = distinct(manifests.crds)?;
@@ -57,8 +78,13 @@ impl Manifests {
     }
 }
 
-/// The CRDs of all `sources`, each of which must have some.
+/// Like [`held_crds`], for a job that needs them all at once.
 pub fn crds(sources: &[Source], notes: &mut Vec<Diagnostic>) -> Result<Vec<Definition>> {
+    Ok(held_crds(sources, notes)?.into_iter().map(HeldCrd::into_definition).collect())
+}
+
+/// The CRDs of all `sources`, each of which must have some.
+pub fn held_crds(sources: &[Source], notes: &mut Vec<Diagnostic>) -> Result<Vec<HeldCrd>> {
     let mut crds = Vec::new();
     for source in sources {
         let mut manifests = source.manifests()?;
@@ -69,12 +95,12 @@ pub fn crds(sources: &[Source], notes: &mut Vec<Diagnostic>) -> Result<Vec<Defin
 }
 
 /// A release often holds a CRD twice, in its own file and in a bundle.
-fn distinct(crds: Vec<Definition>) -> Result<Vec<Definition>> {
-    let (mut places, mut distinct) = (BTreeMap::new(), Vec::<Definition>::new());
+fn distinct(crds: Vec<HeldCrd>) -> Result<Vec<HeldCrd>> {
+    let (mut places, mut distinct) = (BTreeMap::<_, usize>::new(), Vec::<HeldCrd>::new());
     for crd in crds {
         match places.entry(crd.name().to_owned()) {
             Entry::Occupied(place) if !crd.name().is_empty() => {
-                let first: &Definition = &distinct[*place.get()];
+                let (first, crd) = (distinct[*place.get()].open(), crd.open());
                 if first.spec != crd.spec {
                     let cause = format!("{} is defined differently at {}", code(crd.name()), first.origin);
                     let remedy =

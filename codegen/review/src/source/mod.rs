@@ -28,8 +28,11 @@ pub(crate) use gitops::Upgrade;
 pub(crate) use kustomization::NAMES as KUSTOMIZATIONS;
 pub(crate) use listing::tidy;
 pub use listing::{FilePattern, Selection, Skip};
-pub use manifests::{Manifests, crds};
+pub use manifests::{Manifests, crds, held_crds};
 pub use release_number::ReleaseNumber;
+
+/// Makes of an object what is kept of it, on the thread that read it.
+type Prepare<'a, T> = &'a (dyn Fn(Document) -> Result<Option<T>> + Sync);
 
 /// Takes each object as soon as it is read.
 type Sink<'a> = &'a mut dyn FnMut(Document) -> Result<()>;

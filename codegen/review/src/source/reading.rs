@@ -2,23 +2,36 @@
 
 use std::{fs, io};
 
-use crdsmith_model::{Definition, Diagnostic, Document, Error, Level, Node, Result};
+use crdsmith_model::{Diagnostic, Document, Error, HeldCrd, Level, Node, Result, Room, progress};
 
 use super::file::{File, Reading};
 use super::git::{self, Revision};
 use super::gitops::{self, Repository};
 use super::listing::{Entry, Selection};
-use super::{Manifests, Sink, Source, cluster, folder, rendered};
+use super::manifests::Sorted;
+use super::{Manifests, Prepare, Sink, Source, cluster, folder, rendered};
 
 impl Source {
     /// Every object. For a cluster, that is its CRDs.
     pub fn read(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Document>> {
-        let mut documents = Vec::new();
-        self.each(Reading::Whole, &[cluster::CRDS.to_owned()], &mut Selection::default(), notes, &mut |document| {
-            documents.push(document);
-            Ok(())
+        self.collect(&mut Selection::default(), notes, &|document| Ok(Some(document)))
+    }
+
+    pub(super) fn collect<T: Send>(
+        &self,
+        selection: &mut Selection,
+        notes: &mut Vec<Diagnostic>,
+        prepare: Prepare<T>,
+    ) -> Result<Vec<T>> {
+        if let Self::Path(_) | Self::Git { .. } = self {
+            let objects = self.entries(notes).and_then(|entries| selection.collect(entries, notes, prepare));
+            return objects.map_err(|error| error.at(&self.origin()));
+        }
+        let mut objects = Vec::new();
+        self.each(Reading::Whole, &[cluster::CRDS.to_owned()], selection, notes, &mut |document| {
+            prepare(document).map(|object| objects.extend(object))
         })?;
-        Ok(documents)
+        Ok(objects)
     }
 
     /// Every resource, in memory that does not grow with their number. Patches are none, and `gitops:` renders nothing.
@@ -34,7 +47,10 @@ impl Source {
         notes: &mut Vec<Diagnostic>,
         sink: Sink,
     ) -> Result<()> {
-        self.each(Reading::Streamed, kinds, selection, notes, sink)
+        self.each(Reading::Streamed, kinds, selection, notes, &mut |document| {
+            progress::RESOURCES_READ.tick();
+            sink(document)
+        })
     }
 
     /// The CRDs that lie among the resources of `sources`, if any do.
@@ -42,29 +58,21 @@ impl Source {
         sources: &[Self],
         selection: &mut Selection,
         notes: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<Definition>> {
-        let mut crds = Vec::new();
+    ) -> Result<Vec<HeldCrd>> {
+        let (mut crds, room) = (Vec::new(), Room::for_reading());
+        let prepare = |document: Document| if document.is_crd() { Sorted::of(document, &room) } else { Ok(None) };
         for source in sources {
             if let Self::Gitops(place) = source {
                 let mut repository = Repository::read(place, selection, notes)?;
                 let failures = repository.render_all(notes)?;
                 notes.extend(failures);
-                crds.extend(repository.documents.into_iter().filter(Document::is_crd));
+                repository.documents.into_iter().try_for_each(|it| prepare(it).map(|crd| crds.extend(crd)))?;
             } else {
                 // Reading the resources gives the same notes.
-                source.each(
-                    Reading::Whole,
-                    &[cluster::CRDS.to_owned()],
-                    selection,
-                    &mut Vec::new(),
-                    &mut |document| {
-                        crds.extend(document.is_crd().then_some(document));
-                        Ok(())
-                    },
-                )?;
+                crds.extend(source.collect(selection, &mut Vec::new(), &prepare)?);
             }
         }
-        Ok(Manifests::from_documents(crds, Vec::new())?.crds)
+        Ok(Manifests::of(crds, Vec::new())?.crds)
     }
 
     /// Takes in what a pipe holds, so that it can be read twice.
@@ -110,7 +118,7 @@ impl Source {
     ) -> Result<()> {
         let label = self.to_string();
         let mut read = || match self {
-            Self::Path(_) | Self::Git { .. } => selection.read(self.entries(notes)?, reading, notes, sink),
+            Self::Path(_) | Self::Git { .. } => selection.stream(self.entries(notes)?, notes, sink),
             Self::Stdin => File::named(label.as_str()).read(io::stdin().lock(), reading, notes, sink),
             Self::Text { name, text } => File::named(name.as_str()).read(text.as_bytes(), reading, notes, sink),
             Self::Crds { name, crds } => crds.iter().try_for_each(|crd| {
@@ -122,7 +130,7 @@ impl Source {
             Self::Gitops(place) if reading == Reading::Streamed => {
                 let mut entries = place.entries(notes)?;
                 gitops::take_charts(&mut entries);
-                selection.read(entries, reading, notes, sink)
+                selection.stream(entries, notes, sink)
             }
             Self::Gitops(place) => {
                 let mut repository = Repository::read(place, selection, notes)?;

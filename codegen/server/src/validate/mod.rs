@@ -25,4 +25,4 @@ pub use outcome::{Cause, Finding, Outcome};
 pub use request::Endpoint;
 pub use rule::Rule;
 pub use trail::Segment;
-pub use validator::Validator;
+pub use validator::{Validator, split_api_version};

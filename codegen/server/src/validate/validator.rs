@@ -68,12 +68,12 @@ impl<'a> Validator<'a> {
 
     /// Whether a CRD has this group and kind, in whatever version.
     pub fn knows(&self, api_version: &str, kind: &str) -> bool {
-        self.kind(split(api_version).0, kind).is_some()
+        self.kind(split_api_version(api_version).0, kind).is_some()
     }
 
     /// The warning that the server sends with each request to a deprecated version.
     pub fn deprecation(&self, api_version: &str, kind: &str) -> Option<String> {
-        let (group, name) = split(api_version);
+        let (group, name) = split_api_version(api_version);
         let version = self.kind(group, kind)?.served(name)?.version;
         let warning = || version.deprecation_warning.clone().unwrap_or_else(|| format!("{} is deprecated", code(name)));
         (version.served && version.deprecated).then(warning)
@@ -81,7 +81,7 @@ impl<'a> Validator<'a> {
 
     /// The deprecated fields that a resource sets.
     pub fn deprecated_fields(&self, resource: &Value) -> Vec<Finding> {
-        let (group, version) = split(resource["apiVersion"].as_str().unwrap_or_default());
+        let (group, version) = split_api_version(resource["apiVersion"].as_str().unwrap_or_default());
         let mut found = Vec::new();
         if let Some(kind) = resource["kind"].as_str().and_then(|kind| self.kind(group, kind))
             && let Some((index, _)) = kind.versions.get(version)
@@ -134,7 +134,7 @@ impl<'a> Validator<'a> {
         part: Endpoint,
     ) -> Result<Request<'_>, (&'static str, String)> {
         let text = |key| resource[key].as_str().ok_or_else(|| (key, "is required, and must be a string".to_owned()));
-        let ((group, version), name) = (split(text("apiVersion")?), text("kind")?);
+        let ((group, version), name) = (split_api_version(text("apiVersion")?), text("kind")?);
         let unknown = || ("kind", format!("no CRD defines {} in the group {}", code(name), code(group)));
         let kind = self.kind(group, name).ok_or_else(unknown)?;
         let target = kind.served(version).filter(|served| served.version.served);
@@ -175,7 +175,7 @@ impl<'a> Kind<'a> {
 }
 
 /// The group and the version. A dotted name alone is a group whose version was forgotten.
-fn split(api_version: &str) -> (&str, &str) {
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
     api_version.split_once('/').unwrap_or(if api_version.contains('.') { (api_version, "") } else { ("", api_version) })
 }
 

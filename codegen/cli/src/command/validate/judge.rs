@@ -1,14 +1,16 @@
 //! Decides whether a document is one to judge, and judges it.
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Definition, Document};
-use crdsmith_server::validate::{Endpoint, Validator};
+use crdsmith_model::{Document, HeldCrd, Openable};
+use crdsmith_server::Kubernetes;
+use crdsmith_server::validate::Endpoint;
 use foldhash::{HashMap, HashSet};
 
 use super::kinds::{self, Reason};
 use super::report::Report;
 use super::stored::Stored;
 use super::summary::{Summary, is_near};
+use super::validators::Validators;
 use super::variables;
 
 /// What an unknown field is.
@@ -19,7 +21,7 @@ pub(super) enum Pruning {
 }
 
 pub(super) struct ResourceJudge<'a> {
-    pub validator: Validator<'a>,
+    pub validators: Validators<'a>,
     pub stored: Stored,
     pub excluded_kinds: &'a [String],
     /// Whether a custom kind with no CRD fails the run.
@@ -31,18 +33,18 @@ pub(super) struct ResourceJudge<'a> {
 }
 
 impl<'a> ResourceJudge<'a> {
-    pub fn new(crds: &'a [Definition], pruning: Pruning) -> Self {
+    pub fn new(crds: &'a [HeldCrd], target: Kubernetes, pruning: Pruning) -> Self {
         let mut groups = HashMap::<_, Vec<_>>::default();
-        for crd in crds {
+        for crd in crds.iter().map(HeldCrd::heading) {
             groups.entry(crd.spec.group.as_str()).or_default().push(crd.spec.names.kind.as_str());
         }
         Self {
-            validator: Validator::new(crds),
+            validators: Validators::new(crds, target),
             stored: Stored::default(),
             excluded_kinds: &[],
             requires_crds: false,
             groups,
-            kinds: crds.iter().map(|crd| crd.spec.names.kind.as_str()).collect(),
+            kinds: crds.iter().map(|crd| crd.heading().spec.names.kind.as_str()).collect(),
             pruning,
         }
     }
@@ -62,8 +64,11 @@ impl<'a> ResourceJudge<'a> {
         }
         let old = self.stored.find(document);
         let resource = document.root.to_value();
-        let fields = self.validator.deprecated_fields(&resource);
-        let mut outcome = self.validator.write(resource, old, Endpoint::Main);
+        let (deprecations, mut outcome) = self.validators.with(document, |validator| {
+            let version =
+                document.api_version().zip(document.kind()).and_then(|(at, kind)| validator.deprecation(at, kind));
+            ((version, validator.deprecated_fields(&resource)), validator.write(resource, old, Endpoint::Main))
+        });
         if skip.is_some() {
             // With no CRD, nothing is known to be wrong.
             outcome.unchecked.append(&mut outcome.errors);
@@ -72,12 +77,7 @@ impl<'a> ResourceJudge<'a> {
         if let Some((error, meant)) = outcome.errors.first_mut().zip(meant) {
             error.message = format!("{}; did you mean {}?", error.message, code(meant));
         }
-        let deprecation = document
-            .api_version()
-            .zip(document.kind())
-            .and_then(|(api_version, kind)| self.validator.deprecation(api_version, kind));
-        let report =
-            Report { is_update: old.is_some(), ..Report::new(document, outcome, (deprecation, fields), self.pruning) };
+        let report = Report { is_update: old.is_some(), ..Report::new(document, outcome, deprecations, self.pruning) };
         summary.count(&report);
         Some(report)
     }
@@ -91,7 +91,7 @@ impl<'a> ResourceJudge<'a> {
     /// A resource that has lost its `apiVersion` or its `kind` is known by the other, and then refused.
     fn is_ours(&self, document: &Document) -> bool {
         match (document.api_version(), document.kind()) {
-            (Some(api_version), Some(kind)) => self.validator.knows(api_version, kind),
+            (Some(_), Some(_)) => self.validators.knows(document),
             (Some(api_version), None) => {
                 api_version.split_once('/').is_some_and(|(group, _)| self.groups.contains_key(group))
             }

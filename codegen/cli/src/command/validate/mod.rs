@@ -6,14 +6,14 @@ mod kinds;
 mod report;
 mod stored;
 mod summary;
+mod validators;
 mod variables;
 
 use crdsmith::__cli::target::Target;
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{code, count, short_list};
-use crdsmith_model::{Definition, Diagnostic, Document, Error, Result, parallel};
+use crdsmith_model::{Definition, Diagnostic, Document, Error, HeldCrd, Openable, Result, parallel};
 use crdsmith_review::source::{self, FilePattern, Selection, Source};
-use crdsmith_server::validate::Validator;
 
 use self::format::{Format, Printer, Style};
 use self::judge::{Pruning, ResourceJudge};
@@ -85,13 +85,12 @@ impl Args {
         if !target.is_confirmed() {
             console.note(&format!("these are the answers of {}", target.labelled()));
         }
-        let kinds: Vec<_> = crds.iter().filter_map(listed_kind).collect();
-        let mut judge = ResourceJudge::new(&crds, if self.strict { Pruning::Error } else { Pruning::Warning });
-        judge.validator = Validator::for_kubernetes(&crds, target);
+        let kinds: Vec<_> = crds.iter().map(HeldCrd::heading).filter_map(listed_kind).collect();
+        let mut judge = ResourceJudge::new(&crds, target, if self.strict { Pruning::Error } else { Pruning::Warning });
         (judge.excluded_kinds, judge.requires_crds) = (&self.exclude_kind, self.require_crds);
         let (variables, mut selection) = (Variables(self.variables.iter().cloned().collect()), self.selection());
         if let Some(old) = &self.old {
-            judge.stored = Stored::read(old, &kinds, &judge.validator, &variables, notes)?;
+            judge.stored = Stored::read(old, &kinds, &judge.validators, &variables, notes)?;
         }
 
         let (mut summary, mut printer) = (Summary::default(), Printer::new(self.format));
@@ -126,9 +125,9 @@ impl Args {
         Selection { excluded: self.exclude.clone(), skipped: Vec::new() }
     }
 
-    fn crds(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Definition>> {
+    fn crds(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<HeldCrd>> {
         if !self.crds.is_empty() {
-            return source::crds(&self.crds, notes);
+            return source::held_crds(&self.crds, notes);
         }
         let crds = Source::crds_among(&self.sources, &mut self.selection(), notes)?;
         if crds.is_empty() {
@@ -139,7 +138,7 @@ impl Args {
     }
 
     /// A run that judged nothing must not look like one that found nothing wrong.
-    fn refuse_idle_run(&self, summary: &Summary, crds: &[Definition], console: &mut Console) -> Result<()> {
+    fn refuse_idle_run(&self, summary: &Summary, crds: &[HeldCrd], console: &mut Console) -> Result<()> {
         if summary.judged() > 0 {
             if let Some(old) = self.old.as_ref().filter(|_| summary.updates == 0) {
                 console.warn(&format!("{old} has none of these resources, so each was judged as a new one"));
@@ -147,7 +146,7 @@ impl Args {
             return Ok(());
         }
         let sources = short_list(self.sources.iter().map(Source::to_string), 3);
-        let kinds = short_list(crds.iter().map(|crd| code(&crd.spec.names.kind)), 5);
+        let kinds = short_list(crds.iter().map(|crd| code(&crd.heading().spec.names.kind)), 5);
         let remedy = format!("name files that hold resources of the given CRDs, which define {kinds}");
         let cause = match summary.skipped() {
             0 => format!("nothing was validated: there is no object in {sources}"),

@@ -2,10 +2,10 @@
 
 use crdsmith_model::{Diagnostic, Document, Result};
 use crdsmith_review::source::Source;
-use crdsmith_server::validate::Validator;
 use foldhash::HashMap;
 use serde_json::Value;
 
+use super::validators::Validators;
 use super::variables::Variables;
 
 /// Group, kind and name. The version is no part of it.
@@ -20,16 +20,14 @@ impl Stored {
     pub fn read(
         source: &Source,
         kinds: &[String],
-        validator: &Validator,
+        validators: &Validators,
         variables: &Variables,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         let mut stored = Self::default();
         source.stream(kinds, notes, &mut |mut document| {
             variables.substitute(&mut document.root);
-            let is_known =
-                document.api_version().zip(document.kind()).is_some_and(|(at, kind)| validator.knows(at, kind));
-            if let Some(identity) = identity(&document).filter(|_| is_known) {
+            if let Some(identity) = identity(&document).filter(|_| validators.knows(&document)) {
                 let namespace = document.namespace().unwrap_or_default().to_owned();
                 stored.0.entry(identity).or_default().insert(namespace, document.root.to_value());
             }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crdsmith_model::prose::{code, count, short_list, shorten};
-use crdsmith_model::{Definition, Document, Level};
+use crdsmith_model::{Document, HeldCrd, Level, Openable};
 use crdsmith_review::source::Skip;
 use serde_json::{Value, json};
 
@@ -72,14 +72,16 @@ impl Summary {
 
     /// Skipped kinds that are one slip of the keyboard away from a CRD's. The comparison is with each CRD,
     /// so it stops at a number of kinds that no real source has.
-    pub fn likely_slips(&self, crds: &[Definition]) -> Vec<String> {
+    pub fn likely_slips(&self, crds: &[HeldCrd]) -> Vec<String> {
         let slip = |(group, kind, _): &(String, String, Reason)| {
             let lacks_group = group.is_empty() && !CORE_KINDS.split(' ').any(|core| core == kind.as_str());
             let (meant_group, meant_kind) =
-                crds.iter().map(|crd| (&crd.spec.group, &crd.spec.names.kind)).find(|&(known_group, known_kind)| {
-                    known_group == group && is_near(known_kind, kind)
-                        || known_kind == kind && (lacks_group || is_near(known_group, group))
-                })?;
+                crds.iter().map(HeldCrd::heading).map(|crd| (&crd.spec.group, &crd.spec.names.kind)).find(
+                    |&(known_group, known_kind)| {
+                        known_group == group && is_near(known_kind, kind)
+                            || known_kind == kind && (lacks_group || is_near(known_group, group))
+                    },
+                )?;
             let [group, kind, meant_group, meant_kind] = [group, kind, meant_group, meant_kind].map(|text| code(text));
             let group = if lacks_group { "no group" } else { group.as_str() };
             Some(format!("skipped {kind} of {group}; did you mean {meant_kind} of {meant_group}?"))

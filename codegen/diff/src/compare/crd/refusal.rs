@@ -76,8 +76,8 @@ fn raised(old: Option<&Definition>, new: &Definition, is_accepted: bool, finding
 }
 
 /// Names that NEW has twice in one group, unless OLD had too.
-pub(in crate::compare) fn clashes(old: &[Definition], new: &[Definition], findings: &mut Findings) {
-    let [old, new] = [old, new].map(|crds| BTreeMap::from_iter(crds.iter().map(|crd| (crd.name(), crd))));
+pub(in crate::compare) fn clashes<'a, I: Iterator<Item = &'a Definition>>(old: I, new: I, findings: &mut Findings) {
+    let [old, new] = [old, new].map(|crds| BTreeMap::from_iter(crds.map(|crd| (crd.name(), crd))));
     // A CRD that is installed already keeps its names.
     let (kept, added): (Vec<_>, Vec<_>) = new.values().copied().partition(|crd| old.contains_key(crd.name()));
     let known = check::name_clashes(old.values().copied());

@@ -61,15 +61,14 @@ impl Source {
             });
             let entries = if is_gone { then.load(&root, below.collect())? } else { vec![entry] };
             let before = found.len();
-            Selection::default().read(entries, Reading::Whole, notes, &mut |document| {
+            for document in Selection::default().collect(entries, notes, &|document| Ok(Some(document)))? {
                 let position = missing.iter().position(|crd| document.is_crd() && document.name() == Some(crd.name()));
                 // All of a folder that was renamed counts, so that a CRD which it lost is missed.
                 if position.map(|position| missing.remove(position)).is_some() || (is_absent && is_gone && before == 0)
                 {
                     found.push(document);
                 }
-                Ok(())
-            })?;
+            }
             let crds = count(found[before..].iter().filter(|document| document.is_crd()).count(), "CRD");
             notes.push(Diagnostic::note(
                 self.origin(),

@@ -42,7 +42,7 @@ impl<'a> Repository<'a> {
         let patch_files = Kustomization::patch_files(&kustomizations);
         let patches: BTreeSet<_> =
             entries.iter().filter(|entry| patch_files.contains(&entry.path)).map(|entry| &entry.file.name).collect();
-        let mut documents = kubebuilder::read(&entries, &kustomizations, notes)?;
+        let mut documents = kubebuilder::read(&entries, &kustomizations, notes, &|document| Ok(Some(document)))?;
         documents.retain(|document| !patches.contains(&document.file));
         let repository = Self { documents, ..Self::empty(place) };
 
