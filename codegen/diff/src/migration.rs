@@ -70,12 +70,12 @@ impl Action {
         };
         let patch_crd =
             |options: &str| format!("kubectl patch crd {} --type=merge {options}", crd.unwrap_or("CRD_NAME"));
-        // `kubectl replace` would be shorter, but it makes the whole object the last applied configuration.
-        let patch_each = |via| format!("xargs -r -L1 kubectl patch {} --type=merge", objects(via));
         Some(match self {
             Self::StoreAgain { via } => {
                 let names = r#"{range .items[*]}{.metadata.name} --namespace={.metadata.namespace}{"\n"}{end}"#;
-                format!("kubectl get {} -A -o jsonpath='{names}' | {} -p '{{}}'", objects(via), patch_each(via))
+                // `kubectl replace` would be shorter, but it makes the whole object the last applied configuration.
+                let patch = format!("xargs -r -L1 kubectl patch {} --type=merge -p '{{}}'", objects(via));
+                format!("kubectl get {} -A -o jsonpath='{names}' | {patch}", objects(via))
             }
             Self::MoveManagers { removed, to } => {
                 let gone = format!("/({})$", Vec::from_iter(removed.iter().map(|name| version(name))).join("|"));
@@ -86,11 +86,18 @@ impl Action {
                     &format!(r#".managedFields[].apiVersion |= sub("{gone}"; "/{}")"#, version(to)),
                     ".managedFields |= [group_by([.manager, .operation, .subresource, .apiVersion])[]",
                     "reduce .[] as $entry ({}; . * $entry)]",
-                    r#"[.name, "--namespace=\(.namespace // "")", "--patch=\({metadata: {resourceVersion, managedFields}})"]"#,
-                    "@sh",
+                    r#""\(.name) \(.namespace // "default") \({metadata: {resourceVersion, managedFields}})""#,
                 ];
                 let list = format!("kubectl get {} -A -o json --show-managed-fields", objects(to));
-                format!("{list} | jq -r '{}' | {}", filter.join(" | "), patch_each(to))
+                // The patch of a large object is too long for an argument.
+                let patch = format!(
+                    r#"printf %s "$patch" | kubectl patch {} "$name" -n "$namespace" --type=merge --patch-file=/dev/stdin"#,
+                    objects(to)
+                );
+                format!(
+                    "{list} | jq -r '{}' | while read -r name namespace patch; do {patch}; done",
+                    filter.join(" | ")
+                )
             }
             Self::SetStoredVersions { stored } => patch_crd(&format!(
                 r#"--subresource=status -p '{{"status":{{"storedVersions":["{}"]}}}}'"#,

@@ -34,6 +34,8 @@ pub struct View<'a> {
     pub schema: &'a Schema,
     /// Only the root has it.
     pub scale: Option<&'a Scale>,
+    /// Whether this is a root whose `status` has its subresource.
+    is_status_apart: bool,
     /// What the server demands here whether or not the schema says so.
     implied: Option<&'static Schema>,
     pruning: Pruning,
@@ -60,7 +62,13 @@ pub enum Rest<'a> {
 impl<'a> View<'a> {
     pub fn root(crd: &'a Definition, version: &'a Version) -> Self {
         let pruning = if crd.spec.preserve_unknown_fields { Pruning::Off } else { Pruning::On };
-        Self { schema: version.root().unwrap_or(&ANY), scale: version.scale(), implied: Some(&ROOT), pruning }
+        Self {
+            schema: version.root().unwrap_or(&ANY),
+            scale: version.scale(),
+            is_status_apart: version.has_status_subresource(),
+            implied: Some(&ROOT),
+            pruning,
+        }
     }
 
     /// Whether this node, or one below it, prunes something.
@@ -78,13 +86,19 @@ impl<'a> View<'a> {
 
     /// Other keywords in the same position.
     pub fn with<'b>(self, schema: &'b Schema) -> View<'b> {
-        View { schema, scale: None, implied: self.implied, pruning: self.pruning }
+        View {
+            schema,
+            scale: None,
+            is_status_apart: self.is_status_apart,
+            implied: self.implied,
+            pruning: self.pruning,
+        }
     }
 
     /// All that it has apart from its schema.
     pub fn position(self) -> impl Hash {
         let scale = self.scale.map(|scale| (&scale.spec_replicas_path, &scale.status_replicas_path));
-        (scale, self.implied.map(std::ptr::from_ref), self.pruning)
+        (scale, self.is_status_apart, self.implied.map(std::ptr::from_ref), self.pruning)
     }
 
     pub fn is_scalar(self) -> bool {
@@ -119,6 +133,12 @@ impl<'a> View<'a> {
 
     pub fn demands(self, name: &str) -> bool {
         self.requires(name) || self.implies_required(name)
+    }
+
+    /// A field that a default always fills in. Creating an object drops `status` after that, if it has its subresource.
+    pub fn defaulted(self, name: &str) -> Option<&'a Schema> {
+        let field = self.schema.property(name).filter(|_| !self.is_status_apart || name != "status");
+        field.filter(|field| field.default.as_ref().is_some_and(|default| !default.is_null()))
     }
 
     pub fn implies_required(self, name: &str) -> bool {
@@ -176,6 +196,7 @@ impl<'a> View<'a> {
         Self {
             schema,
             scale: None,
+            is_status_apart: false,
             implied,
             pruning: if self.pruning == Pruning::Off { Pruning::Off } else { Pruning::On },
         }

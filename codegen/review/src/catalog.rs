@@ -65,7 +65,11 @@ pub fn entries() -> impl Iterator<Item = Entry> {
     let of_crd = |rule: &check::Rule| problem(Command::Check, rule.id(), rule.level(), rule.summary(), rule.remedy());
     let of_resource =
         |rule: &validate::Rule| problem(Command::Validate, rule.id(), rule.level(), rule.summary(), rule.remedy());
-    let of_lint = |rule: &lint::Rule| problem(Command::Lint, rule.id(), rule.level(), rule.summary(), rule.remedy());
+    let of_lint = |rule: &lint::Rule| {
+        // A lint that is on fails the command.
+        let level = if rule.level() == Level::Note { Level::Note } else { Level::Error };
+        problem(Command::Lint, rule.id(), level, rule.summary(), rule.remedy())
+    };
     Rule::ALL
         .iter()
         .map(change)

@@ -42,6 +42,7 @@ pub struct Reviewed {
     pub unreviewed: usize,
     /// Those of `warnings` that keep the upgrade from being applied as usual.
     obstacles: Vec<String>,
+    has_gaps: bool,
     sides: [Side; 2],
     config: Config,
     replay: Option<Replay>,
@@ -101,7 +102,7 @@ impl Review {
         let new_source = new;
         let [mut old, mut new] = Side::read_both(&old, &new_source, keeps_documents)?;
         let released =
-            released.map(|source| Side::read_released(&source, &new_source, &mut new)).transpose()?.flatten();
+            released.map(|source| Side::read_released(&source, &new_source, &old, &mut new)).transpose()?.flatten();
         notes.extend(old.manifests.notes.drain(..).chain(new.manifests.notes.drain(..)));
         if old.is_absent {
             // Adding the first CRDs is no change to an API.
@@ -117,7 +118,9 @@ impl Review {
         replay.iter().for_each(|replay| replay::drop_needless_steps(&mut diff, replay, &resources));
 
         let mut obstacles = crate::helm::obstacles(&diff, &old, &new);
-        let mut warnings = mem::take(&mut new.warnings);
+        let mut warnings = warnings::take_gaps(notes);
+        let has_gaps = !warnings.is_empty();
+        warnings.append(&mut new.warnings);
         warnings.extend(config.decide(&diff, old_crds, replay.as_ref()).warnings());
         let replay_warning = replay.as_ref().and_then(|replay| warnings::of_replay(replay, &diff, &resources));
         // A repository need not use the CRDs of every chart that it installs.
@@ -139,6 +142,7 @@ impl Review {
             replay_warning,
             unreviewed: if config.fail_on == Threshold::Never { 0 } else { new.unreviewed },
             obstacles,
+            has_gaps,
             sides: [old, new],
             config,
             replay,
@@ -185,6 +189,7 @@ impl Reviewed {
             replay: self.replay.as_ref(),
             new_crds: &self.sides[1].manifests.crds,
             obstacles: &self.obstacles,
+            has_gaps: self.has_gaps,
             objects: &self.objects,
             warnings: &self.warnings.iter().chain(absent).cloned().collect::<Vec<_>>(),
         };

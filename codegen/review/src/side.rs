@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crdsmith_model::prose::{code, count};
-use crdsmith_model::{Diagnostic, Document, HeldCrd, Level, Openable, Result, parallel};
+use crdsmith_model::{Diagnostic, Document, HeldCrd, Openable, Result, parallel};
 
 use crate::source::{Manifests, Source, Upgrade};
 
@@ -33,7 +33,7 @@ impl Side {
             (Err(first), Err(second)) => return Err(first.and(second).distinct()),
             (old_side, new_side) => (old_side?, new_side?),
         };
-        old_side.add_moved(old, new, &new_side)?;
+        old_side.add_moved(old, new, &[&new_side])?;
         match (old, new) {
             (Source::Cluster { .. }, Source::Cluster { .. }) => {}
             (Source::Cluster { .. }, _) => old_side.narrow_to(&mut new_side, old),
@@ -44,7 +44,7 @@ impl Side {
     }
 
     /// The last release. `None`, with a warning, where a pattern matches no tag.
-    pub fn read_released(source: &Source, new: &Source, new_side: &mut Self) -> Result<Option<Self>> {
+    pub fn read_released(source: &Source, new: &Source, old_side: &Self, new_side: &mut Self) -> Result<Option<Self>> {
         let notes = &mut new_side.manifests.notes;
         match source.newest_tag().transpose()? {
             Some(Some(tag)) => {
@@ -58,7 +58,7 @@ impl Side {
             None => {}
         }
         let mut side = Self::read_baseline(source, false)?;
-        side.add_moved(source, new, new_side)?;
+        side.add_moved(source, new, &[new_side, old_side])?;
         new_side.warnings.extend(
             side.is_absent.then(|| {
                 format!("{} does not exist at that commit, so nothing counts as released.", code(&side.label))
@@ -75,17 +75,15 @@ impl Side {
             sources[0].find_moved(true, new, Vec::new(), &mut Vec::new()).map_err(|error| error.at(&old.origin()))?;
         }
         let Upgrade { documents, notes, unreviewed } = Upgrade::read((!is_absent).then_some(old), new)?;
-        let (warnings, notes): (Vec<_>, _) = notes.into_iter().partition(|note| note.level == Level::Warning);
         let side = |source: &Source, documents: Vec<Document>, notes| {
             let kept = keeps_documents.then(|| documents.clone());
             let manifests = Manifests::from_documents(documents, notes);
             manifests.map(|manifests| Self { label: source.to_string(), manifests, documents: kept, ..Self::default() })
         };
-        let warnings = warnings.iter().map(|warning| format!("{warning}.")).collect();
         let [old, new] = documents;
         Ok([
             Self { is_absent, ..side(sources[0], old, Vec::new())? },
-            Self { warnings, unreviewed, ..side(sources[1], new, notes)? },
+            Self { unreviewed, ..side(sources[1], new, notes)? },
         ])
     }
 
@@ -99,11 +97,11 @@ impl Side {
         }
     }
 
-    /// Adds the CRDs of `new` that this baseline's commit has in another folder.
-    fn add_moved(&mut self, source: &Source, new: &Source, new_side: &Self) -> Result<()> {
-        let known: BTreeSet<_> = self.manifests.crds.iter().map(HeldCrd::name).collect();
-        let missing =
-            new_side.manifests.crds.iter().filter(|crd| !known.contains(crd.name())).map(HeldCrd::heading).collect();
+    /// Adds the CRDs of `later` that this baseline's commit has in another folder.
+    fn add_moved(&mut self, source: &Source, new: &Source, later: &[&Self]) -> Result<()> {
+        let mut known: BTreeSet<_> = self.manifests.crds.iter().map(HeldCrd::name).collect();
+        let later = later.iter().flat_map(|side| &side.manifests.crds);
+        let missing = later.filter(|crd| known.insert(crd.name())).map(HeldCrd::heading).collect();
         let moved = source.find_moved(self.is_absent, new, missing, &mut self.manifests.notes);
         let moved = moved.map_err(|error| error.at(&source.origin()))?;
         self.is_absent &= moved.is_empty();

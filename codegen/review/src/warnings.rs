@@ -2,6 +2,7 @@
 
 use crdsmith_diff::Diff;
 use crdsmith_model::prose::{code, count, short_list};
+use crdsmith_model::{Diagnostic, Level};
 
 use crate::replay::Replay;
 use crate::side::Side;
@@ -24,6 +25,20 @@ pub fn of_replay(replay: &Replay, diff: &Diff, sources: &[Source]) -> Option<Str
             count(replay.unexplained.count, "replayed resource")
         )
     })
+}
+
+/// Takes the warnings out of what reading noted. One that every side has is said once, at its place in NEW.
+pub fn take_gaps(notes: &mut Vec<Diagnostic>) -> Vec<String> {
+    let mut gaps: Vec<Diagnostic> = Vec::new();
+    for gap in notes.extract_if(.., |note| note.level == Level::Warning) {
+        let is_of_commit = |gap: &Diagnostic| gap.origin.file().is_some_and(|file| file.starts_with("git:"));
+        match gaps.iter_mut().find(|known| known.message == gap.message) {
+            Some(known) if is_of_commit(known) => *known = gap,
+            Some(_) => {}
+            None => gaps.push(gap),
+        }
+    }
+    gaps.iter().map(|gap| format!("{gap}.")).collect()
 }
 
 pub fn absent_baseline(old: &Side) -> Option<String> {

@@ -101,6 +101,7 @@ features! {
         instead "write `b.all(x, x in a)` or `b.exists(x, x in a)`";
     30 Formatting "CEL has `'…'.format([…])` and `strings.quote`." instead "join strings with `+`";
     30 LiteralChecks "A literal first argument of `matches(text, pattern)` must be a valid pattern.";
+    30 GroupNames "A pattern may name a group as `(?<name>…)`." instead "write `(?P<name>…)`";
     30 MacroSizes "The result of `filter` or `map` is estimated to be as long as its input. Before, it is endless."
         instead "test within one `all` or `exists`, without `filter` or `map`";
     30 QuantityCost "`quantity` and `isQuantity` cost more for a longer string.";
@@ -122,6 +123,8 @@ features! {
     33 EntrySizes "Cost estimates know the sizes of items in lists and maps that a rule builds, and see through `dyn`.";
     33 InnerNetworks "`containsCIDR` finds every network within another. Before, both must start at one address.";
     34 Semver "CEL has `isSemver`, `semver` and their methods." instead "use a `pattern` or `matches`";
+    34 ClassNames "A pattern may name a Unicode class in full or in any case, as in `\\p{Letter}`."
+        instead "write a category short and a script with a capital, as in `\\p{L}` and `\\p{Greek}`";
     34 IntOrStringLength "`maxLength` bounds the estimated cost of a rule on an integer-or-string.";
     34 NullFields "In CEL, an object that has a null field equals itself. Before, it fails `self == oldSelf`.";
     34 EmptySearch "`lastIndexOf` gives -1 in an empty string. Before, that is an error.";

@@ -1,6 +1,6 @@
 //! The annotations in which a conversion keeps what the other version cannot hold.
 //!
-//! Their names and values are stored in clusters, so neither may ever change. `docs/conversion.md` states the format.
+//! Their names and values are stored in clusters, so neither may ever change. `docs/conversion-reference.md` states the format.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

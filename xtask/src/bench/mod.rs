@@ -6,6 +6,7 @@ mod crowded;
 mod inputs;
 mod measure;
 mod operator;
+mod provider;
 mod published;
 mod scaling;
 
@@ -58,6 +59,8 @@ enum Part {
     Published,
     /// Generating the CRDs of this repository, and validating many resources
     Generated,
+    /// Two generated releases of 100 MB each, beside the baseline
+    Provider,
     /// Every command and format on generated inputs at 1× and 10×
     Scaling,
     /// ConversionReviews of many objects
@@ -108,6 +111,7 @@ impl Args {
                     println!("\nNot run: `published` needs --upstream DIR or CRDSMITH_UPSTREAM.")
                 }
                 (Part::Generated, _) => scaling::fixed(&bench)?,
+                (Part::Provider, _) => provider::run(&bench)?,
                 (Part::Scaling, _) => scaling::run(&bench).and_then(|()| crowded::run(&bench))?,
                 (Part::Conversion, _) => conversion::run(&bench)?,
                 (Part::Builds, _) => builds::run(&bench)?,

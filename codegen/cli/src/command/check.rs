@@ -3,7 +3,7 @@
 use crdsmith::__cli::target::Target;
 use crdsmith::__cli::{Console, Outcome};
 use crdsmith_model::prose::{count, printable};
-use crdsmith_model::{Diagnostic, HeldCrd, Openable, Result, parallel, progress};
+use crdsmith_model::{Diagnostic, HeldCrd, Level, Openable, Result, parallel, progress};
 use crdsmith_review::catalog::Command;
 use crdsmith_review::source::{self, Source};
 use crdsmith_server::Kubernetes;
@@ -25,7 +25,7 @@ Exit status: 0 the server would accept every CRD, 1 it would refuse one, 2 could
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file, a folder, `-`, git:REF:PATH or cluster:[CONTEXT]
+    /// A file, a folder, `-`, git:REF:PATH, cluster:[CONTEXT], kustomize:PATH, helm:CHART or gitops:PATH
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<Source>,
     /// How to print the problems
@@ -46,10 +46,13 @@ impl Args {
     pub fn run(self, console: &mut Console) -> Result<Outcome> {
         let (target, mut notes) = (self.target.version()?, Vec::new());
         let crds = source::held_crds(&self.sources, &mut notes);
+        let (repeats, notes): (Vec<_>, Vec<_>) =
+            notes.into_iter().partition(|note| note.rule == Some(Rule::RepeatedKey.id()));
         notes.iter().for_each(|note| console.note(&note.to_string()));
         let crds = crds?;
         let (checked, problems): (Vec<_>, Vec<_>) = parallel::map(&crds, |crd| judge(crd, target)).into_iter().unzip();
-        let problems = [problems.concat(), check::name_clashes(crds.iter().map(HeldCrd::heading))].concat();
+        let repeats = repeats.into_iter().map(|note| Diagnostic { level: Level::Warning, ..note }).collect();
+        let problems = [repeats, problems.concat(), check::name_clashes(crds.iter().map(HeldCrd::heading))].concat();
 
         let refused = checked.iter().filter(|crd| !crd.is_accepted).count();
         let summary = needs(&checked, target) + &verdict(target, checked.len(), refused, &problems);

@@ -72,7 +72,8 @@ fn paragraph(group: &[&Diagnostic], coloured: bool) -> String {
     let mut text =
         format!("{style}{}[{}]{style:#}: {}\n", first.level.as_str(), first.rule.unwrap_or_default(), first.message);
     for problem in group.iter().take(MOST_PLACES) {
-        text += &format!("  --> {}: {}\n", printable(&problem.origin.to_string()), problem.subject);
+        let place = format!("{}: {}", printable(&problem.origin.to_string()), problem.subject);
+        text += &format!("  --> {}\n", place.trim_end_matches(": "));
     }
     if group.len() > MOST_PLACES {
         text += &format!("  --> and {}; `--format json` lists all\n", count(group.len() - MOST_PLACES, "more place"));

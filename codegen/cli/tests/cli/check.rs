@@ -103,3 +103,11 @@ fn a_source_without_a_crd_cannot_pass() {
     sandbox.run(&["check", "sound.yaml", "empty.yaml"]).exits(2).tells("empty.yaml");
     sandbox.run(&["check", "absent.yaml"]).exits(2).tells("absent.yaml");
 }
+
+#[test]
+fn a_repeated_key_is_among_the_problems() {
+    let sandbox = Sandbox::new();
+    let crd = crdsmith_fixtures::read("rules/field-added/old.yaml").replace("  scope:", "  scope: Cluster\n  scope:");
+    let report = sandbox.write("a.yaml", crd).run(&["check", "a.yaml", "--format=json"]).exits(0).json();
+    assert_eq!([&report["problems"][0]["rule"], &report["problems"][0]["severity"]], ["repeated-key", "warning"]);
+}

@@ -105,7 +105,8 @@ catalog! {
         "Any key is stored now. The former fields are judged against the schema of the map's values."
         "Make sure that the values' schema accepts what each field did.";
     PreserveAdded "preserve-added" "Unknown fields are now kept" (Safe, Breaking)
-        "Fields that the schema does not declare are stored, misspelt ones included."
+        "Fields that the schema does not declare are stored, misspelt ones included. That is risky where \
+         `maxProperties` counts them, or a transition rule compares them."
         "Set `x-kubernetes-preserve-unknown-fields` on the smallest object that needs it.";
     PreserveRemoved "preserve-removed" "Unknown fields are now pruned" (Breaking, Safe)
         "Whatever the schema does not declare is pruned from requests and from stored objects."
@@ -309,11 +310,13 @@ catalog! {
         "Run `crdsmith check` on the new CRD and fix what it reports.";
     CrdUnusable "crd-unusable" "The server would accept the new CRD, but it does not work" (Breaking, Safe)
         "`crdsmith check` newly warns of `ca-bundle`, `name-clash` or `repeated-rule`: the CRD is never served, or \
-         server-side apply refuses it. A clash is risky for a CRD that is installed, which only misses its new name."
+         server-side apply refuses it. A clash is risky for a CRD that is installed, which only misses its new name. \
+         So is a first `unknown-keyword`, for which `kubectl apply` refuses the CRD, and a `dropped-keyword`."
         "Run `crdsmith check` on the new CRDs and fix what it warns of.";
     FieldUnwritable "field-unwritable" "The server refuses values that the schema allows" (Breaking, Safe)
         "`crdsmith check` newly warns of `typed-int-or-string` or `scale-type`. It is breaking where server-side apply \
-         took both halves of an int-or-string before, and otherwise risky."
+         took both halves of an int-or-string before, and otherwise risky. A new `format-range` is breaking from Kubernetes \
+         1.36, and safe for an older target."
         "Run `crdsmith check` on the new CRDs and fix what it warns of.";
     CrdTooLarge "crd-too-large" "The CRD has grown past a size limit" (Breaking, Safe)
         "Client-side `kubectl apply` refuses a CRD of more than 256 KiB, and etcd by default one of more than 1.5 MiB. \
@@ -369,7 +372,7 @@ catalog! {
          `scale-added`, which can be breaking."
         "Have the controller fill both the old and the new fields for a release.";
     ColumnAdded "column-added" "A printer column was added" (Safe, Risky)
-        "`kubectl get` prints one more column."
+        "`kubectl get` prints one more column. It is risky if its path cannot be read, since other columns then vanish."
         "Add columns at the end, or with a priority, for scripts that count them.";
     ColumnRemoved "column-removed" "A printer column was removed" (Risky, Safe)
         "Scripts that read the output of `kubectl get` may fail. A version's first column removes `Age`, which the \

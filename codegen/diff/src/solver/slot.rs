@@ -320,7 +320,7 @@ impl<'a> Slot<'a> {
     /// The node of a field, if it has a default.
     pub fn defaulted(&self, name: &str, side: Side) -> Option<&'a Schema> {
         let holder = if side == Side::Old { self.old } else { self.new? };
-        holder.schema.property(name).filter(|field| field.default.as_ref().is_some_and(|default| !default.is_null()))
+        holder.defaulted(name)
     }
 
     /// Whether it is an object that has no fields but those that it declares.

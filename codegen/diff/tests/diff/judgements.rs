@@ -56,6 +56,36 @@ fn patterns_and_formats_imply_lengths() {
 }
 
 #[test]
+fn what_was_dropped_and_now_stays_may_meet_a_constraint() {
+    let with = |node: &str, rule: &str| format!("{node}, x-kubernetes-validations: [{{rule: '{rule}'}}]");
+    let nullable =
+        |node: &str, expected| judge(node, &node.replacen("string}", "string, nullable: true}", 1), expected);
+    let map = "type: object, maxProperties: 3, additionalProperties: {maxLength: 3, type: string}";
+    nullable(&with(map, "self.all(k, size(self[k]) > 0)"), Risky);
+    nullable(map, Safe);
+    nullable(&with(A_AND_B, "self == oldSelf"), Risky);
+    nullable(&with(A_AND_B, "self.b == oldSelf.b"), Safe);
+
+    let preserve = "x-kubernetes-preserve-unknown-fields: true";
+    adding(&format!("{A_AND_B}, maxProperties: 1"), preserve, Risky);
+    adding(&with(A_AND_B, "self == oldSelf"), preserve, Risky);
+    adding(&with(A_AND_B, "self.b == oldSelf.b"), preserve, Safe);
+}
+
+#[test]
+fn a_misspelt_keyword_in_a_new_field_is_not_safe() {
+    judge(A_AND_B, &A_AND_B.replace("b:", "c: {type: string, maxlength: 3}, b:"), Risky);
+}
+
+#[test]
+fn a_bound_that_a_later_kubernetes_refuses_is_told() {
+    let [old, new] = [100, u32::MAX].map(|most| format!("{{type: integer, format: int32, maximum: {most}}}"));
+    let diff = diff_specs(&old, &new);
+    assert_eq!(diff.verdict(), Some(Safe));
+    assert!(lines(&diff).concat().contains("Kubernetes 1.36"), "{:#?}", lines(&diff));
+}
+
+#[test]
 fn combinations_are_logic() {
     let one_of = |branches: &str| format!("{A_AND_B}, oneOf: [{branches}]");
     judge(&one_of("{required: [a]}, {required: [b]}"), &one_of("{required: [b]}, {required: [a]}"), Safe);

@@ -21,6 +21,9 @@ pub use write::write;
 
 use crate::{Diagnostic, Node, Result};
 
+/// The rule of the note on a key that a map has twice.
+pub const REPEATED_KEY: &str = "repeated-key";
+
 /// Takes each object as soon as it is complete.
 pub type Sink<'a> = &'a mut dyn FnMut(Node) -> Result<()>;
 

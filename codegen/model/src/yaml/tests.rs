@@ -228,3 +228,22 @@ fn json_may_go_on_as_yaml() {
     assert_eq!(items.iter().map(|item| item.line).collect::<Vec<_>>(), [2, 3, 4]);
     assert_eq!(notes.len(), 1);
 }
+
+#[test]
+fn a_stream_that_is_cut_into_pieces_reads_as_it_does_whole() {
+    let document = format!("---\r\nkind: A\ntext: |\n  --- {}\na: &x [1]\nb: *x\n", "x".repeat(5_000));
+    for middle in ["", "--- {a: 1, a: 2}\n", "---\na: 'open\n", "...\n%YAML 1.1\n"] {
+        // The first cut falls near the 52nd document.
+        for before in 51..=53 {
+            let text = [&document.repeat(before), middle, &document.repeat(60)].concat();
+            let (file, mut nodes, mut notes) = ("a.yaml".into(), Vec::new(), [Vec::new(), Vec::new()]);
+            let streamed = super::stream(text.as_bytes(), &file, &mut notes[0], &mut |node| {
+                nodes.push(node);
+                Ok(())
+            });
+            let whole = super::parse(&text, &file, &mut notes[1]);
+            assert!(format!("{:?}", streamed.map(|()| nodes)) == format!("{whole:?}"), "{middle} after {before}");
+            assert_eq!(format!("{:?}", notes[0]), format!("{:?}", notes[1]));
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::Sink;
+use super::{REPEATED_KEY, Sink};
 use crate::prose::code;
 use crate::{Data, Diagnostic, Error, Node, Origin, Result, limits};
 
@@ -144,7 +144,8 @@ impl<'a> Tree<'a> {
                 let hint = if key == "kind" { ". Is a `---` missing between two objects?" } else { "" };
                 let (key, line) = (code(&key), earlier.line);
                 let text = format!("the key {key} repeats line {line}; as in kubectl, the last one wins{hint}");
-                self.notes.push(Diagnostic::note(self.origin(node.line), text));
+                self.notes
+                    .push(Diagnostic { rule: Some(REPEATED_KEY), ..Diagnostic::note(self.origin(node.line), text) });
             }
             *earlier = node;
         }

@@ -105,8 +105,10 @@ impl<'a> Replayer<'a> {
         if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
             metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()));
         }
-        let before = sides.old.write(object.clone(), None, Endpoint::Whole);
-        let after = sides.new.write(object.clone(), None, Endpoint::Whole);
+        // Without a status of its own, a new object does not get the default one either.
+        let endpoint = if object.get("status").is_some() { Endpoint::Whole } else { Endpoint::Main };
+        let before = sides.old.write(object.clone(), None, endpoint);
+        let after = sides.new.write(object.clone(), None, endpoint);
         let unknown = Schema::default();
         let usage = Usage {
             deprecated: self.uses.deprecated(document, group),
@@ -289,6 +291,14 @@ pub(super) fn detail(symptom: &Symptom) -> String {
     format!("{}: {happens}", shorten(&symptom.field(), 300))
 }
 
+/// The validator's own words would quote the value, which may be a credential.
 fn describe(finding: &Finding) -> String {
-    shorten(&finding.to_string(), 400).into_owned()
+    let message = match finding.cause {
+        Cause::Pattern => "does not match the pattern",
+        Cause::Format => "does not have the format",
+        Cause::Type => "has the wrong type",
+        Cause::Duplicate => "repeats an earlier item, or its key",
+        _ => &finding.message,
+    };
+    shorten(&Finding { message: message.to_owned(), ..finding.clone() }.to_string(), 400).into_owned()
 }

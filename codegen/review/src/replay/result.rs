@@ -23,6 +23,8 @@ pub struct Replay {
     pub unexplained: Group,
     /// How many resources any change touches, or are `unexplained`.
     pub affected: usize,
+    /// How many of those would only be warned.
+    pub only_warned: usize,
     /// These use a version that NEW deprecates.
     pub deprecated: Group,
     /// NEW stores these, and after a rollback OLD would refuse or prune them, or has no CRD for them.

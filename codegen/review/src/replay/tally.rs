@@ -58,6 +58,7 @@ impl<'a> Tally<'a> {
         }
         let is_hit = judged.as_ref().is_some_and(|judged| !judged.hits.is_empty() || judged.unexplained.is_some());
         self.replay.affected += usize::from(is_hit || warned_by.is_some());
+        self.replay.only_warned += usize::from(!is_hit && warned_by.is_some());
         let Some(judged) = judged else { return };
         if judged.has_stale_managers {
             self.replay.with_stale_managers.insert(judged.crd.to_owned());

@@ -18,4 +18,6 @@ pub struct Findings<'a> {
     pub warnings: &'a [String],
     /// Those of `warnings` that keep the upgrade from being applied as usual.
     pub obstacles: &'a [String],
+    /// Whether `warnings` name something that could not be read, and that may have changed a CRD.
+    pub has_gaps: bool,
 }

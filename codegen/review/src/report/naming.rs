@@ -10,27 +10,22 @@ use crdsmith_model::{Origin, Path};
 /// What the CRDs go by: the kind, with as much of the group as tells it from others of that kind.
 pub(super) struct Kinds<'a> {
     labels: HashMap<&'a str, String>,
+    /// The CRDs that each label could mean.
+    sharers: HashMap<String, Vec<&'a str>>,
     diff: &'a Diff,
 }
 
 impl<'a> Kinds<'a> {
     pub fn of(diff: &'a Diff) -> Self {
-        let labels = |crd: &'a str, kind: &'a str| {
-            let group = crd.find('.').map_or("", |dot| &crd[dot..]);
-            group
-                .match_indices('.')
-                .map(|(end, _)| end)
-                .chain([group.len()])
-                .map(move |end| format!("{kind}{}", &group[..end]))
+        let mut sharers = HashMap::<_, Vec<_>>::new();
+        for (crd, kind) in &diff.kinds {
+            labels(crd, kind).for_each(|label| sharers.entry(label).or_default().push(crd.as_str()));
+        }
+        let label = |crd: &'a str, kind| {
+            labels(crd, kind).find(|label| sharers[label].len() == 1).unwrap_or_else(|| crd.to_owned())
         };
-        let mut uses = HashMap::<_, usize>::new();
-        diff.kinds
-            .iter()
-            .flat_map(|(crd, kind)| labels(crd, kind))
-            .for_each(|label| *uses.entry(label).or_default() += 1);
-        let label =
-            |crd: &'a str, kind| labels(crd, kind).find(|label| uses[label] == 1).unwrap_or_else(|| crd.to_owned());
-        Self { labels: diff.kinds.iter().map(|(crd, kind)| (crd.as_str(), label(crd, kind))).collect(), diff }
+        let labels = diff.kinds.iter().map(|(crd, kind)| (crd.as_str(), label(crd, kind))).collect();
+        Self { labels, sharers, diff }
     }
 
     pub fn one(&self, crd: &str) -> String {
@@ -41,24 +36,41 @@ impl<'a> Kinds<'a> {
         short_list(crds.iter().map(|crd| self.one(crd)), most)
     }
 
-    /// Without their groups, unless there is only one.
+    /// With only as much of their groups as tells them from other CRDs of their kinds.
     pub fn bare(&self, crds: &BTreeSet<&str>) -> Vec<String> {
-        match crds.first() {
-            Some(only) if crds.len() == 1 => vec![self.one(only)],
-            _ => {
-                distinct(crds.iter().filter_map(|crd| self.diff.kinds.get(*crd)).map(|kind| name(&shorten(kind, 100))))
-            }
+        if let Some(only) = crds.first().filter(|_| crds.len() == 1) {
+            return vec![self.one(only)];
         }
+        let bare = |crd: &&str| {
+            let kind = self.diff.kinds.get(*crd)?;
+            let is_clear = |label: &String| self.sharers[label].iter().all(|other| crds.contains(other));
+            let label = labels(crd, kind).take(2).find(is_clear);
+            Some(name(&shorten(label.as_ref().unwrap_or(kind), 100)))
+        };
+        distinct(crds.iter().filter_map(bare))
     }
+}
+
+/// The kind, and then with ever more of the group.
+fn labels<'a>(crd: &'a str, kind: &'a str) -> impl Iterator<Item = String> + 'a {
+    let group = crd.find('.').map_or("", |dot| &crd[dot..]);
+    group.match_indices('.').map(|(end, _)| end).chain([group.len()]).map(move |end| format!("{kind}{}", &group[..end]))
 }
 
 /// The fields at `paths` as the subject of a sentence, and the parents of a field that has several.
 pub(super) fn subject<'a>(paths: impl Iterator<Item = &'a Path>) -> (String, Option<String>) {
     let split = |path: &'a Path| {
         let tail = wording::tail(path);
-        (path.steps()[..path.steps().len() - tail.len()].iter().rev().find_map(|step| step.name()), tail)
+        let mut above = path.steps()[..path.steps().len() - tail.len()].iter().rev().filter_map(|step| step.name());
+        // A nested `spec` must not pass for the resource's own.
+        let parent = above.next().map(|parent| match above.next() {
+            Some(outer) if ["spec", "status", "metadata"].contains(&parent) => format!("{outer}.{parent}"),
+            _ => parent.to_owned(),
+        });
+        (parent, tail)
     };
     let fields = distinct(paths.map(split));
+    let fields: Vec<_> = fields.iter().map(|(parent, tail)| (parent.as_deref(), *tail)).collect();
     let spell = |(parent, tail): (Option<&str>, &[_])| {
         let text = format!("{}{}", parent.unwrap_or_default(), Path::from_iter(tail.iter().cloned()));
         if tail.is_empty() { wording::subject(None) } else { code(&shorten(text.trim_start_matches('.'), 200)) }

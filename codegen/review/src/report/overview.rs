@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_diff::{Consequence, Diff, Edit, Rule, Verdict};
+use crdsmith_diff::{Consequence, Edit, Rule, Verdict};
 use crdsmith_model::prose::{code, count};
 
 use super::content::Report;
 use super::entry::Entry;
 use super::fact::{Standing, Tier};
+use super::naming::distinct;
 use super::yours::{self, MOST_RESOURCES};
 use crate::gate::Threshold;
 use crate::other_kinds::Topic;
@@ -29,12 +30,25 @@ pub(super) struct Overview<'r> {
 }
 
 impl Report<'_> {
-    pub fn verdict(&self) -> &'static str {
+    pub fn verdict(&self) -> String {
+        let reach = if self.findings.is_some_and(|it| it.has_gaps) { ", in what could be read" } else { "" };
+        format!("{}{reach}", self.verdict_of_changes())
+    }
+
+    /// Never green while something is unread or stands in the way.
+    pub fn tone(&self) -> Verdict {
+        let needs_a_look = self.findings.is_some_and(|it| it.has_gaps || !it.obstacles.is_empty());
+        self.diff.verdict().max(needs_a_look.then_some(Verdict::Risky)).unwrap_or(Verdict::Safe)
+    }
+
+    fn verdict_of_changes(&self) -> &'static str {
+        let is_released = |entry: &Entry| entry.change.verdict == Verdict::Breaking && entry.tier != Tier::Unreleased;
         let is_accepted = self
             .findings
             .is_some_and(|it| it.decision.failing() == 0 && it.decision.config.fail_on != Threshold::Never);
         let mut breaks = self.diff.changes.iter().filter(|change| change.verdict == Verdict::Breaking);
         match self.diff.verdict() {
+            Some(Verdict::Breaking) if self.count(is_released) == 0 => "breaking, but unreleased",
             Some(Verdict::Breaking) if is_accepted => "breaking, but accepted",
             Some(Verdict::Breaking) if breaks.all(|it| it.consequence() == Consequence::RefusesEdgeValues) => {
                 "breaking, but only for edge values"
@@ -115,7 +129,7 @@ impl Report<'_> {
         let mut tasks = self.findings.map(|findings| findings.obstacles.to_vec()).unwrap_or_default();
         let mut open: Vec<_> = self.entries.iter().filter(|entry| entry.tier < Tier::SAFE).collect();
         open.sort_by_key(|entry| entry.change.consequence());
-        tasks.extend(open.iter().filter_map(|entry| self.task(entry)));
+        tasks.extend(distinct(open.iter().filter_map(|entry| self.task(entry))));
         if tasks.len() > MOST_TASKS {
             let rest = tasks.drain(MOST_TASKS - 1..).count();
             tasks.push(format!("And {rest} more, which `--format json` lists as warnings and steps."));
@@ -143,14 +157,14 @@ impl Report<'_> {
                  from `crds/` or with `helm.sh/resource-policy: keep`."
             ),
             (Rule::CrdTooLarge, ..) => {
-                format!("Check how you apply the CRD of {kinds}: it has outgrown a limit, named below.")
+                format!("Check that you apply the CRD of {kinds} server-side: it has outgrown the size limit below.")
             }
             (_, Edit::Named(version), [_, ..]) => format!("Migrate {kinds} off {}, by the steps below.", code(version)),
             (.., [_, ..]) => format!("Take the steps below for {kinds}."),
             _ if entry.change.consequence() == Consequence::BlocksUpgrade
                 && entry.change.verdict == Verdict::Breaking =>
             {
-                format!("Do not apply the CRD of {kinds} as it is: it will not work.")
+                format!("Do not apply the CRD of {kinds} as it is: it will not work, for the reason below.")
             }
             _ => return None,
         })
@@ -222,7 +236,7 @@ impl Report<'_> {
         let effects = [
             crds(of(&blocks)).map(|kinds| format!("be refused for {kinds}")),
             crds(of(&|rule| rule == Rule::CrdAdded)).map(|kinds| format!("delete the objects of {kinds}")),
-            crds(of(&unserves)).map(|kinds| format!("take a version from {kinds}")),
+            crds(of(&unserves)).map(|kinds| format!("stop serving the new version of {kinds}")),
             (dropped > 0).then(|| format!("drop {}", count(dropped, "new field"))),
             (others > 0).then(|| {
                 format!(
@@ -236,14 +250,10 @@ impl Report<'_> {
             match self.findings.and_then(|findings| findings.replay).map(|it| (it.lost_on_rollback.count, it.replayed))
             {
                 None | Some((0, 0)) => String::new(),
-                Some((0, _)) => " Your resources use nothing that it would drop or refuse.".to_owned(),
+                Some((0, _)) => " Your resources set no value that it would drop or refuse.".to_owned(),
                 Some((some, _)) => format!(" That touches {some} of your resources."),
             };
         let effects = effects.into_iter().flatten().collect::<Vec<_>>().join("; ");
         (!effects.is_empty()).then(|| format!("A rollback would {effects}.{touched}"))
     }
-}
-
-pub(super) fn tone(diff: &Diff) -> Verdict {
-    diff.verdict().unwrap_or(Verdict::Safe)
 }

@@ -10,7 +10,7 @@ use super::entry::{Entry, KINDS_WIDTH};
 use super::fact::Tier;
 use super::findings::Findings;
 use super::naming::{address, distinct, origin};
-use super::overview::{SCOPE, tone};
+use super::overview::SCOPE;
 use super::witness::exhibits;
 use super::wrap::{WIDTH, wrap, wrap_within};
 use crate::inert;
@@ -77,7 +77,7 @@ impl Page {
     }
 
     fn overview(&mut self, report: &Report) {
-        let verdict = (self.paint)(Tone::Verdict(tone(report.diff)), &format!("Verdict: {}.", report.verdict()));
+        let verdict = (self.paint)(Tone::Verdict(report.tone()), &format!("Verdict: {}.", report.verdict()));
         self.line(format!("{verdict} {}", report.answer().unwrap_or_default()).trim_end());
         self.sentence(&report.tally(), "", 0);
         report.gate().iter().for_each(|gate| self.sentence(gate, "", 0));
@@ -184,7 +184,10 @@ impl Page {
             self.line("\nTo accept a change, add its waiver to crdsmith.yaml and give a reason:\n  waivers:");
             waivers.iter().take(most).for_each(|yaml| self.block(yaml, "  "));
             if waivers.len() > most {
-                self.line(&format!("  # --verbose shows {} more", waivers.len() - most));
+                self.line(&format!(
+                    "  # --verbose shows {} more, and --accept REASON writes the fewest that do",
+                    waivers.len() - most
+                ));
             }
         }
     }
@@ -193,7 +196,8 @@ impl Page {
         let unshown = report.entries.iter().filter_map(Entry::witnessed).count() - self.witnesses;
         self.line("");
         if unshown > 0 {
-            self.line(&format!("--verbose shows the witnesses of {}.", count(unshown, "more change")));
+            let noun = if self.witnesses > 0 { "more change" } else { "change" };
+            self.line(&format!("--verbose shows the witnesses of {}.", count(unshown, noun)));
         }
         self.line(&self.faint(SCOPE));
     }

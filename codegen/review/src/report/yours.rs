@@ -31,6 +31,11 @@ pub(super) fn answer(replay: &Replay) -> String {
         (0, replayed) if replayed == replay.invalid.count => "None of your resources could be checked.".to_owned(),
         (0, 1) => "Your 1 resource is not affected.".to_owned(),
         (0, _) => format!("None of your {all} is affected."),
+        (some, _) if some == replay.only_warned => {
+            let users = replay.deprecated.count;
+            format!("Nothing of yours breaks, but a deprecated version is used by {users} of your {all}.")
+        }
+        (1, 1) => "Your 1 resource is affected.".to_owned(),
         (1, _) => format!("1 of your {all} is affected."),
         (some, _) => format!("{some} of your {all} are affected."),
     }
@@ -38,9 +43,10 @@ pub(super) fn answer(replay: &Replay) -> String {
 
 /// The resources to lead with, worst first and each once, and how many there are at least.
 pub(super) fn objects(entries: &[Entry], replay: &Replay) -> (Vec<String>, usize) {
-    let hit = entries.iter().filter(|entry| entry.tier == Tier::Yours);
-    let hit =
-        hit.flat_map(|entry| FATES.iter().flat_map(|(group, fate)| groups(&entry.fact, *group).map(|it| (it, *fate))));
+    let yours = || entries.iter().filter(|entry| entry.tier == Tier::Yours);
+    let hit = FATES
+        .iter()
+        .flat_map(|(group, fate)| yours().flat_map(|entry| groups(&entry.fact, *group)).map(|it| (it, *fate)));
     let others = [(&replay.unexplained, "would break"), (&replay.deprecated, "would be warned")];
     let mut seen = HashSet::new();
     let named = hit.chain(others).flat_map(|(group, fate)| group.named.iter().map(move |resource| (resource, fate)));

@@ -48,6 +48,10 @@ impl File {
         if !is_large || (needs_all && self.ends_within(limits::FILE_BYTES, &mut bytes, &mut head)?) {
             return self.parse(&self.rest(bytes, head)?, reading, notes, sink);
         }
+        // What starts as no manifest does, and is too long to repair, need not be read to its end.
+        if reading == Reading::Whole && needs_all && !self.starts_well(&head) {
+            return Err(self.too_large(limits::FILE_BYTES));
+        }
         let most = if reading == Reading::Whole { limits::CRD_FILE_BYTES as u64 + 1 } else { u64::MAX };
         let mut text = io::Cursor::new(head).chain(bytes).take(most);
         let outcome =
@@ -81,17 +85,21 @@ impl File {
         taken.map(|_| head.len() <= most).map_err(|error| Error::io("read it", self.name.as_ref().as_ref(), &error))
     }
 
-    /// Pasted text shows at the top. A template's first action may come anywhere, and so may Helm's comments.
-    fn needs_whole_text(&self, head: &[u8], reading: Reading) -> bool {
+    fn starts_well(&self, head: &[u8]) -> bool {
         let mut starts_well = false;
         let _stopped = yaml::stream(head, &self.name, &mut Vec::new(), &mut |root| {
             starts_well = is_manifest(&root);
             Err(Error::new("the first object is enough"))
         });
-        let head = String::from_utf8_lossy(head);
+        starts_well
+    }
+
+    /// Pasted text shows at the top. A template's first action may come anywhere, and so may Helm's comments.
+    fn needs_whole_text(&self, head: &[u8], reading: Reading) -> bool {
+        let text = String::from_utf8_lossy(head);
         let is_of_helm =
-            if reading == Reading::Whole { head.contains(chart::COMMENT) } else { template::is_template(&head) };
-        !starts_well || self.is_in_templates() || is_of_helm
+            if reading == Reading::Whole { text.contains(chart::COMMENT) } else { template::is_template(&text) };
+        self.is_in_templates() || is_of_helm || !self.starts_well(head)
     }
 
     fn is_in_templates(&self) -> bool {

@@ -83,15 +83,21 @@ impl Selection {
     pub(super) fn stream(&mut self, mut entries: Vec<Entry>, notes: &mut Vec<Diagnostic>, sink: Sink) -> Result<()> {
         let kustomizations = Kustomization::all(&entries);
         self.exclude(&mut entries);
-        let patch_files = Kustomization::patch_files(&kustomizations);
-        let patches: Vec<_> = entries.extract_if(.., |entry| patch_files.contains(&entry.path)).collect();
-        if let Some(first) = patches.first() {
+        let before = self.skipped.len();
+        let resources = self.without_patches(&entries, &kustomizations);
+        if let patches @ [(first, _), ..] = &self.skipped[before..] {
             let files = count(patches.len(), "file");
             let text = format!("skipped {files} that kustomize uses as a patch; `kustomize:FOLDER` reads the result");
-            notes.push(Diagnostic::note(Origin::in_file(first.file.name.clone(), 0), text));
+            notes.push(Diagnostic::note(Origin::in_file(first.clone(), 0), text));
         }
-        self.skipped.extend(patches.into_iter().map(|patch| (patch.file.name, Skip::Patch)));
-        entries.iter().try_for_each(|entry| entry.read(Reading::Streamed, notes, sink))
+        resources.into_iter().try_for_each(|entry| entry.read(Reading::Streamed, notes, sink))
+    }
+
+    pub(super) fn without_patches<'a>(&mut self, entries: &'a [Entry], all: &[Kustomization]) -> Vec<&'a Entry> {
+        let patch_files = Kustomization::patch_files(all);
+        let (patches, others): (Vec<_>, _) = entries.iter().partition(|entry| patch_files.contains(&entry.path));
+        self.skipped.extend(patches.into_iter().map(|patch| (patch.file.name.clone(), Skip::Patch)));
+        others
     }
 
     pub(super) fn exclude(&mut self, entries: &mut Vec<Entry>) {

@@ -30,7 +30,16 @@ pub(super) fn run(command: &mut Command, input: &[u8]) -> Result<Answer> {
     if output.status.success() {
         return Ok(Ok(output.stdout));
     }
-    Ok(Err(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
+    Ok(Err(without_logins(String::from_utf8_lossy(&output.stderr).trim())))
+}
+
+/// Leaves out the `user:password@` of each URL in a text.
+pub(super) fn without_logins(text: &str) -> String {
+    let past_login = |(index, rest): (usize, &str)| {
+        let authority = rest.split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or_default();
+        rest[authority.rfind('@').filter(|_| index > 0).map_or(0, |at| at + 1)..].to_owned()
+    };
+    Vec::from_iter(text.split("://").enumerate().map(past_login)).join("://")
 }
 
 /// A folder for a program to work in, which is removed when it is dropped.

@@ -127,11 +127,7 @@ impl Source {
             Self::Cluster { context } => cluster::list(context.as_deref(), kinds, notes, sink),
             Self::Kustomize(place) => rendered::kustomized(place, &label, notes)?.into_iter().try_for_each(&mut *sink),
             Self::Helm(chart) => chart.render(&label, notes)?.into_iter().try_for_each(&mut *sink),
-            Self::Gitops(place) if reading == Reading::Streamed => {
-                let mut entries = place.entries(notes)?;
-                gitops::take_charts(&mut entries);
-                selection.stream(entries, notes, sink)
-            }
+            Self::Gitops(place) if reading == Reading::Streamed => gitops::resources(place, selection, notes, sink),
             Self::Gitops(place) => {
                 let mut repository = Repository::read(place, selection, notes)?;
                 let failures = repository.render_all(notes)?.into_iter();

@@ -8,7 +8,7 @@ use super::{Rule, judge};
 use crate::Kubernetes;
 
 /// The kinds of refusal that a later version may not make.
-const LIFTED: [Rule; 4] = [Rule::Structural, Rule::CelCompile, Rule::CelCost, Rule::CelOldSelf];
+const LIFTED: [Rule; 5] = [Rule::Structural, Rule::Pattern, Rule::CelCompile, Rule::CelCost, Rule::CelOldSelf];
 
 /// The first version that accepts a CRD, of those that crdsmith knows.
 pub struct Oldest {
@@ -37,7 +37,9 @@ pub fn oldest(definition: &Definition, accepting: Option<Kubernetes>) -> Option<
 /// Whether it has nothing that an older server is stricter about.
 fn is_portable(node: &Schema) -> bool {
     let fields = node.properties.values().map(AsRef::as_ref);
+    let may_be_new = |pattern: &String| ["(?<", r"\p", r"\P"].iter().any(|syntax| pattern.contains(syntax));
     node.rules.is_empty()
+        && !node.pattern.as_ref().is_some_and(may_be_new)
         && node.additional_properties != Some(Additional::Allowed(false))
         && fields.chain(node.items.as_deref()).chain(node.values()).chain(node.branches()).all(is_portable)
 }

@@ -27,7 +27,9 @@ pub(super) fn check(definition: &Definition, spec: &Spot, findings: &mut Finding
 
 fn under_apply(node: &Schema, spot: &dyn Fn() -> Spot, findings: &mut Findings) {
     let mut seen = HashSet::new();
-    for (index, rule) in node.rules.iter().enumerate().filter(|(_, rule)| !seen.insert(&rule.rule)) {
+    // The server's own schema of a CRD says nothing of what lies below `items` and `additionalProperties`.
+    let is_typed = || spot().path.is_none_or(|path| path.steps().iter().all(|step| step.name().is_some()));
+    for (index, rule) in node.rules.iter().enumerate().filter(|(_, rule)| !seen.insert(&rule.rule) && is_typed()) {
         let text = code(&shorten(&rule.rule, 100));
         let message = format!("server-side apply refuses the CRD, since the rule {text} stands twice on one node");
         let spot = spot().key("x-kubernetes-validations").entry(index).at(&rule.origin);

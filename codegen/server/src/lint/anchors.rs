@@ -27,7 +27,13 @@ pub(super) fn lint(site: &Site, linter: &mut Linter) {
     let shown = code(&shorten(text, 60));
     let message =
         format!("the pattern {shown} anchors only some of its branches, and takes any text {loose} the others");
-    linter.report(Rule::PartlyAnchored, site, message, "`#[crd(pattern = \"^(a|b)$\")]`", "`pattern: ^(a|b)$`");
+    linter.report(
+        Rule::PartlyAnchored,
+        site,
+        message,
+        "put the branches of `#[crd(pattern)]` in a group",
+        "change `^a|b$` to the form `^(a|b)$`",
+    );
 }
 
 fn anchored(hir: &Hir, anchor: Look) -> Anchored {

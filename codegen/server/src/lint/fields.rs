@@ -68,13 +68,16 @@ fn list(name: &str, site: &Site, linter: &mut Linter) {
     };
     let marker = format!("`#[crd(list_type = \"map\", list_map_keys = [\"{key}\"])]`");
     let yaml = format!("`x-kubernetes-list-type: map` and `x-kubernetes-list-map-keys: [{key}]`");
-    linter.report(rule, site, message, &marker, &yaml);
+    let is_set = items.requires(key) || items.property(key).is_some_and(|key| key.default.is_some());
+    let first = if is_set { String::new() } else { format!("make `{key}` required, and add ") };
+    linter.report(rule, site, message, &format!("{first}{marker}"), &format!("{first}{yaml}"));
 }
 
 /// A name that is only part of a reference, or of a mount, may well occur twice.
 fn is_named(items: &Schema) -> bool {
     let others = ["kind", "group", "namespace", "mountPath", "devicePath"];
-    items.requires("name") && others.iter().all(|name| items.property(name).is_none())
+    let can_be_key = items.property("name").is_some_and(|name| name.ty == Some(Type::String) && !name.nullable);
+    items.requires("name") && can_be_key && !items.nullable && others.iter().all(|name| items.property(name).is_none())
 }
 
 fn case(name: &str, site: &Site, linter: &mut Linter) {

@@ -42,7 +42,10 @@ pub(super) fn lint(site: &Site, linter: &mut Linter) {
             .join(" && ")
     };
     let (rule, outer) = (code(&format!("!({}) || ({})", is_set("oldSelf"), is_set("self"))), code(names[first]));
-    let yaml = format!("add the rule {rule} to the object that has {outer}");
+    let yaml = match names[first..].iter().all(|name| escape(name).is_some()) {
+        true => format!("add the rule {rule} to the object that has {outer}"),
+        false => format!("make {outer} required, since no rule can name the field"),
+    };
     linter.report(Rule::RemovableImmutable, site, message, "`#[crd(immutable(keep_parents))]`", &yaml);
 }
 

@@ -4,6 +4,7 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::cursor::{Cursor, invalid};
 use super::{PatternError, unicode};
+use crate::Feature;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Case {
@@ -64,6 +65,9 @@ impl Cursor<'_> {
         let start = self.rest;
         let name = if self.take()? == '{' { self.until("}")? } else { self.since(start) };
         let plain = name.strip_prefix('^');
+        if !unicode::is_spelt_strictly(plain.unwrap_or(name)) {
+            self.needs(Feature::ClassNames, name);
+        }
         Some((unicode::class(plain.unwrap_or(name))?, plain.is_some()))
     }
 

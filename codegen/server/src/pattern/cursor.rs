@@ -3,11 +3,14 @@
 use crdsmith_model::prose::{code, shorten};
 
 use super::{MAX_SIZE, PatternError};
+use crate::Feature;
 
 pub(super) struct Cursor<'a> {
     pub rest: &'a str,
     /// The class ranges built so far. A few bytes such as `\pL` stand for hundreds.
     work: usize,
+    /// The newest syntax that has been read, with the text that uses it.
+    pub newest: Option<(Feature, &'a str)>,
 }
 
 /// Says what is wrong with a part of the pattern.
@@ -24,7 +27,11 @@ pub(super) fn within_size(size: usize) -> Result<(), PatternError> {
 
 impl<'a> Cursor<'a> {
     pub fn new(pattern: &'a str) -> Self {
-        Self { rest: pattern, work: 0 }
+        Self { rest: pattern, work: 0, newest: None }
+    }
+
+    pub fn needs(&mut self, feature: Feature, text: &'a str) {
+        self.newest = self.newest.filter(|(known, _)| known.since() >= feature.since()).or(Some((feature, text)));
     }
 
     pub fn take(&mut self) -> Option<char> {

@@ -21,6 +21,7 @@ use regex_automata::util::iter::Searcher;
 use regex_syntax::hir::Hir;
 
 use self::narrow::narrow;
+use crate::Kubernetes;
 
 /// The longest pattern, in bytes.
 const MAX_LENGTH: usize = 65_536;
@@ -63,11 +64,16 @@ impl std::fmt::Display for PatternError {
 
 /// What a pattern matches, without capture groups. This builds no automaton, so it is the cheap test of validity.
 pub fn parse(pattern: &str) -> Result<Hir, PatternError> {
+    parse_for(pattern, Kubernetes::NEWEST)
+}
+
+/// Refuses syntax that the Go of an older server lacks.
+pub(crate) fn parse_for(pattern: &str, target: Kubernetes) -> Result<Hir, PatternError> {
     if pattern.len() > MAX_LENGTH {
         let length = pattern.len();
         return Err(PatternError::TooLarge(format!("it is {length} bytes long, and crdsmith's limit is {MAX_LENGTH}")));
     }
-    syntax::parse(pattern)
+    syntax::parse(pattern, target)
 }
 
 impl Pattern {

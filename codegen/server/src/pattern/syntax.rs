@@ -7,6 +7,8 @@ use regex_syntax::hir::{Class, ClassUnicode, Dot, Hir, Look, Repetition};
 use super::class::Case;
 use super::cursor::{Cursor, invalid, within_size};
 use super::{MAX_DEPTH, PatternError};
+use crate::{Feature, Kubernetes};
+use crdsmith_model::prose::{code, shorten};
 
 /// Go's limit on a count, and on the product of nested counts.
 const MAX_COUNT: u32 = 1000;
@@ -43,7 +45,7 @@ struct Parser<'a> {
     outer: Vec<Group>,
 }
 
-pub(super) fn parse(pattern: &str) -> Result<Hir, PatternError> {
+pub(super) fn parse(pattern: &str, target: Kubernetes) -> Result<Hir, PatternError> {
     let mut parser = Parser { cursor: Cursor::new(pattern), group: Group::default(), outer: Vec::new() };
     while !parser.cursor.rest.is_empty() {
         parser.step()?;
@@ -51,7 +53,10 @@ pub(super) fn parse(pattern: &str) -> Result<Hir, PatternError> {
     if !parser.outer.is_empty() {
         return Err(invalid("(", "is never closed"));
     }
-    Ok(parser.group.close()?.hir)
+    match parser.cursor.newest.filter(|(feature, _)| !target.has(*feature)) {
+        Some((feature, text)) => Err(PatternError::Invalid(feature.refusal(&code(&shorten(text, 40))))),
+        None => Ok(parser.group.close()?.hir),
+    }
 }
 
 impl Parser<'_> {
@@ -139,6 +144,9 @@ impl Parser<'_> {
         if ["?=", "?!", "?<=", "?<!"].iter().any(|look| self.cursor.eat(look)) {
             return Err(invalid(self.cursor.since(start), "looks ahead or behind, which Go does not support"));
         } else if self.cursor.eat("?P<") || self.cursor.eat("?<") {
+            if start.starts_with("(?<") {
+                self.cursor.needs(Feature::GroupNames, "(?<");
+            }
             let name = self.cursor.until(">").unwrap_or_default();
             if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
                 return Err(invalid(self.cursor.since(start), "needs a name of ASCII letters, digits and underscores"));

@@ -37,6 +37,13 @@ pub(super) fn class(name: &str) -> Option<ClassUnicode> {
     }
 }
 
+/// Whether Go knew a name before 1.25: `Any`, the short name of a category, or a script with one capital.
+pub(super) fn is_spelt_strictly(name: &str) -> bool {
+    let is_capitalised = name.bytes().enumerate().all(|(index, byte)| byte.is_ascii_uppercase() == (index == 0));
+    let is_script = || SCRIPTS.split(' ').any(|script| script.eq_ignore_ascii_case(name));
+    is_capitalised && !["Cn", "Lc"].contains(&name) && (name.len() <= 2 || name == "Any" || is_script())
+}
+
 /// Adds the other cases of every member, and returns how many members have any.
 pub(super) fn fold(class: &mut ClassUnicode) -> usize {
     // Folding visits each character, so it is kept to the few thousand that have a case.

@@ -93,3 +93,24 @@ fn settings_that_cannot_be_edited_stay_as_they_are() {
     sandbox.run(&["diff", "old.yaml", "new.yaml", "--accept=x"]).exits(2).tells("the file is unchanged");
     assert_eq!(sandbox.read("crdsmith.yaml"), settings);
 }
+
+#[test]
+fn a_released_crd_that_moved_and_then_went_is_missed() {
+    let (sandbox, gadget) = (Sandbox::new(), CLEAN.replace("widget", "gadget").replace("Widget", "Gadget"));
+    commit(sandbox.write("crd/a.yaml", CLEAN).write("elsewhere/b.yaml", gadget)).git(&["tag", "v1.0.0"]);
+    commit(sandbox.git(&["mv", "elsewhere/b.yaml", "crd"])).git(&["rm", "crd/b.yaml"]);
+    sandbox.run(&["diff", "git:HEAD:crd", "crd", "--released=git:v*:crd"]).exits(1).prints("Gadget");
+}
+
+#[test]
+fn a_replay_does_not_quote_the_values_of_resources() {
+    let sandbox = Sandbox::new();
+    let fields = |more| format!("a: {{type: string{more}}}");
+    let widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: ours}\na: hunter2";
+    sandbox.write("old.yaml", with(&fields(""))).write("ours.yaml", widget);
+    for new in [fields(", pattern: ^x"), fields(", format: uuid"), "a: {type: integer}".to_owned()] {
+        sandbox.write("new.yaml", with(&new));
+        let run = sandbox.run(&["diff", "old.yaml", "new.yaml", "--resources=ours.yaml", "--format=json"]).exits(1);
+        assert!(run.stdout.contains("ours") && !run.stdout.contains("hunter2"), "{}", run.stdout);
+    }
+}

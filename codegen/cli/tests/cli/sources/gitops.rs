@@ -62,3 +62,41 @@ fn a_renamed_folder_is_not_new() {
     sandbox.run(&["diff", "gitops:git:HEAD:new", "gitops:new"]).exits(2).tells("its old path");
     sandbox.run(&["diff", "gitops:git:HEAD:old", "gitops:new"]).exits(0);
 }
+
+#[test]
+fn resources_are_replayed_with_the_patches_of_their_overlays() {
+    let capped = CLEAN.replace("integer", "integer, maximum: 5");
+    let widget = |size| format!("apiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: ours}}\nsize: {size}");
+    let (small, large) = (widget(1), widget(9));
+    let side = |crd| {
+        [
+            ("crd.yaml", crd),
+            ("base/w.yaml", small.as_str()),
+            ("base/kustomization.yaml", "resources: [w.yaml]"),
+            ("prod/patch.yaml", large.as_str()),
+            ("prod/kustomization.yaml", "{resources: [../base], patches: [{path: patch.yaml}]}"),
+        ]
+    };
+    review(&side(CLEAN), &side(&capped)).exits(1).prints("Your 1 resource is affected");
+}
+
+#[test]
+fn a_version_that_only_flux_fills_in_does_not_pass() {
+    let release = RELEASE.replace("1.0.0", "'${SHOP}'");
+    let deployer = |variables: &str| {
+        let head = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}";
+        format!("{head}\nspec: {{postBuild: {{substitute: {{{variables}}}}}}}")
+    };
+    let [old, other, newer] = ["SHOP: v1, A: a", "SHOP: v1, A: b", "SHOP: v2, A: a"].map(deployer);
+    let side = |deployer| [("a.yaml", release.as_str()), ("k.yaml", deployer)];
+    review(&side(&old), &side(&other)).exits(0);
+    review(&side(&old), &side(&newer)).exits(2).prints("no change, in what could be read").prints("`apps`");
+}
+
+#[test]
+fn a_warning_has_no_login() {
+    let (url, newer) = (vendor("ftp://bot:hunter2@127.0.0.1/charts"), RELEASE.replace("1.0.0", "1.1.0"));
+    let [old, new] = [RELEASE, &newer].map(|release| [("vendor.yaml", url.as_str()), ("a.yaml", release)]);
+    let run = review(&old, &new).prints("ftp://127.0.0.1/charts");
+    assert!(!(run.stdout + &run.stderr).contains("hunter2"));
+}

@@ -52,7 +52,11 @@ fn a_folder_without_patch_files_is_read_as_written() {
     let sandbox = Sandbox::new();
     let patch = "{target: {name: .*}, patch: '[{op: replace, path: /spec/scope, value: Cluster}]'}";
     sandbox.write("crd/a.yaml", CLEAN).write("crd/kustomization.yaml", format!("patches: [{patch}]"));
-    sandbox.run(&["diff", "crd/a.yaml", "crd", "--fail-on=any"]).exits(0).tells("`kustomize:FOLDER` applies them");
+    sandbox
+        .run(&["diff", "crd/a.yaml", "crd", "--fail-on=any"])
+        .exits(0)
+        .prints("in what could be read")
+        .prints("`kustomize:FOLDER`");
 }
 
 #[test]

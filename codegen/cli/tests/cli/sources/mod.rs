@@ -6,6 +6,7 @@ mod gate;
 mod git;
 mod gitops;
 mod kubebuilder;
+mod large;
 mod pasted;
 mod repository;
 mod saved;

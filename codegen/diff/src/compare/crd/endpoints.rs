@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_model::{Column, Definition, Extras, Origin, Path, Version};
+use crdsmith_model::{Column, Definition, Extras, Notation, Origin, Path, Version};
 
 use super::{Pair, place, scale};
 use crate::change::Place;
@@ -67,6 +67,12 @@ impl Pair<'_, '_> {
                 usize::from(earlier.is_some_and(|earlier| earlier.description != column.description));
             let finding = match earlier {
                 Some(earlier) => column_change(earlier, column),
+                None if Notation::Column.parse(&column.json_path).is_err() => {
+                    let finding = Finding::new(Rule::ColumnAdded, Edit::named(&column.name));
+                    let remedy =
+                        Note::Remedy("correct its path, which cannot be read and hides other columns".to_owned());
+                    Some(Finding { upgrade: Judgement::RISKY, ..finding }.note(remedy))
+                }
                 None => Some(Finding::new(Rule::ColumnAdded, Edit::named(&column.name))),
             };
             found.extend(finding.map(|finding| (finding, &column.origin)));

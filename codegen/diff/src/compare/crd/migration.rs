@@ -19,7 +19,11 @@ pub(super) fn actions(old: &Definition, new: &Definition) -> Vec<Action> {
 fn past_removals(old: &Definition, new: &Definition) -> Option<Vec<Action>> {
     let gone = Vec::from_iter(old.spec.versions.iter().filter(|version| new.version(&version.name).is_none()));
     let storage = new.storage_version().filter(|_| !gone.is_empty())?;
-    let successor = successor(new).unwrap_or(storage);
+    // Where NEW keeps the version that OLD stores, no release has to come between them.
+    let kept = old.storage_version().filter(|it| it.served).and_then(|it| new.version(&it.name)).filter(|it| it.served);
+    let storage = kept.unwrap_or(storage);
+    let is_ready = |version: &&Version| kept.is_none() || old.version(&version.name).is_some_and(|it| it.served);
+    let successor = successor(new).filter(is_ready).unwrap_or(storage);
     let via = if storage.served { storage } else { successor };
     let was = |version: &Version, has: fn(&Version) -> bool| old.version(&version.name).is_some_and(has);
     let is_bridged = was(storage, |it| it.storage) && was(via, |it| it.served);

@@ -44,7 +44,9 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
     }
 
     let judged = Vec::from_iter(warnings.into_iter().filter_map(|problem| Some((judge(&problem, old, new)?, problem))));
-    let known = old.filter(|_| !judged.is_empty()).map(check::quick).unwrap_or_default();
+    let like_new =
+        |old: &Definition| if has_same_spec || old.legacy { check::quick(old) } else { check::check_for(old, target) };
+    let known = old.filter(|_| !judged.is_empty()).map(like_new).unwrap_or_default();
     let had = |rules: &[Check]| known.iter().filter_map(rule_of).any(|rule| rules.contains(&rule));
     let places: BTreeSet<_> = known.iter().map(identity).collect();
     let had_repeats = had(&[Check::RepeatedRule]);
@@ -54,6 +56,7 @@ pub(super) fn report(old: Option<&Definition>, new: &Definition, findings: &mut 
             Some(Check::StorageSize) => had(&[Check::StorageSize, Check::RequestSize]),
             // One is enough for server-side apply to refuse the CRD.
             Some(Check::RepeatedRule) => had_repeats,
+            Some(Check::UnknownKeyword) => had(&[Check::UnknownKeyword]),
             _ => places.contains(&identity(&problem)),
         };
         if !is_known {
@@ -99,6 +102,10 @@ fn judge(warning: &Diagnostic, old: Option<&Definition>, new: &Definition) -> Op
         Check::ApplySize => (Rule::CrdTooLarge, breaking_if(old.is_some())),
         Check::StorageSize => (Rule::CrdTooLarge, Judgement::BREAKING),
         Check::CaBundle | Check::RepeatedRule => (Rule::CrdUnusable, Judgement::BREAKING),
+        // Helm and the client libraries install such a CRD, and kubectl may not.
+        Check::UnknownKeyword | Check::DroppedKeyword => (Rule::CrdUnusable, Judgement::RISKY),
+        // The target is older than the version that minds.
+        Check::FormatRange => (Rule::FieldUnwritable, Judgement::SAFE),
         Check::ScaleType => (Rule::FieldUnwritable, Judgement::RISKY),
         Check::TypedIntOrString => (Rule::FieldUnwritable, breaking_if(narrows_apply(warning, old, new) == Some(true))),
         _ => return None,

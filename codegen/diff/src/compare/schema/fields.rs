@@ -37,6 +37,10 @@ impl<'a> Walker<'_, 'a> {
                 finding.upgrade =
                     Judgement::undecided("CEL rules read this object, and treat a map's keys differently");
             }
+            if rule == Rule::PreserveAdded && (new.max_properties.is_some() || self.site(old, new).is_compared_whole())
+            {
+                finding.upgrade = Judgement::RISKY;
+            }
             if rule == Rule::MapToStruct && self.site(old, new).reversed().is_read_by_rules() {
                 finding.rollback = Judgement::RISKY;
             }
@@ -157,7 +161,7 @@ fn arrival(site: Site) -> Judgement {
 }
 
 fn judge_requirement(site: Site, name: &str) -> Judgement {
-    let has_default = |view: View| view.property(name).is_some_and(|field| field.default.is_some());
+    let has_default = |view: View| view.defaulted(name).is_some();
     if !site.new.requires(name) || has_default(site.new) {
         return Judgement::SAFE;
     }

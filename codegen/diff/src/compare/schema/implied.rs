@@ -28,6 +28,20 @@ impl Site<'_, '_> {
         self.answers.0.borrow_mut().solver.conditions(node.schema)
     }
 
+    /// Whether a transition rule of NEW may compare an object that is this value or holds it, and so see all within.
+    pub fn is_compared_whole(self) -> bool {
+        let compares = |node: View, field: Option<&str>| {
+            let conditions = self.conditions(node);
+            conditions.readers(field).iter().any(|&index| conditions.all[index].judges_updates())
+        };
+        let (frames, is_object) = (self.frames(), !self.new.is_scalar());
+        let is_within = |(index, frame): (usize, &Frame)| {
+            let field = if let Hop::Field(name) = frame.hop { Some(name) } else { None };
+            compares(frame.new, None) || (is_object || index + 1 < frames.len()) && compares(frame.new, field)
+        };
+        is_object && compares(self.declared().1, None) || frames.iter().enumerate().any(is_within)
+    }
+
     /// Judges a demand by the solver alone. `doubt` is the reason to give where that settles nothing.
     pub fn solve(self, demand: Demand, doubt: &str) -> Judgement {
         let frames = self.frames();

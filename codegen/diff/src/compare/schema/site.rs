@@ -85,6 +85,15 @@ impl<'s, 'a> Site<'s, 'a> {
         !self.new.rules.is_empty() || self.is_mentioned_above("oldSelf")
     }
 
+    /// CEL takes a field that is null for absent, but not the value of a map.
+    pub fn is_value_that_rules_read(self) -> bool {
+        let word = first_word(self.name());
+        let mut above = Vec::from_iter(self.above()).into_iter().rev();
+        matches!(self.trail.last(), Some(Frame { hop: Hop::Values, .. }))
+            && (above.next().is_some_and(|map| !map.rules.is_empty())
+                || above.any(|above| above.rules.iter().any(|rule| rule.rule.contains(word))))
+    }
+
     /// Whether a constraint of NEW above this field may depend on its being there.
     pub fn is_watched(self) -> bool {
         self.is_counted() || self.is_mentioned_above(self.name())

@@ -55,6 +55,9 @@ pub(super) fn nullable(site: Site) -> Option<Finding> {
         (false, None) if site.is_optional_field() && (!site.new.allowed.is_empty() || site.is_counted()) => {
             Judgement::RISKY
         }
+        (false, None) if site.is_optional_field() && site.is_compared_whole() || site.is_value_that_rules_read() => {
+            Judgement::RISKY
+        }
         (false, None) => Judgement::SAFE,
     };
     let rule = if site.new.nullable { Rule::NullableAdded } else { Rule::NullableRemoved };

@@ -12,7 +12,7 @@ use super::entry::{Entry, Step};
 use super::fact::Tier;
 use super::findings::Findings;
 use super::naming::{address, origin};
-use super::overview::{SCOPE, tone};
+use super::overview::SCOPE;
 use super::witness::exhibits;
 
 const STYLE: &str = include_str!("page.css");
@@ -56,7 +56,7 @@ fn header(report: &Report) -> String {
     let overview = report.overview();
     let paragraph = |class: &str, text: &str| format!("<p class=\"{class}\">{}</p>\n", inline(text));
     let sentences: Vec<_> = [report.answer(), Some(report.tally()), report.gate()].into_iter().flatten().collect();
-    let mut html = format!("<h1 class=\"{}\">CRD verdict: {}</h1>\n", tone(report.diff), report.verdict());
+    let mut html = format!("<h1 class=\"{}\">CRD verdict: {}</h1>\n", report.tone(), report.verdict());
     html += &paragraph("", &sentences.join(" "));
     html.extend(report.warnings().map(|warning| paragraph("risky warning", warning)));
     for (title, items) in [("Your resources", &overview.objects), ("Do first", &overview.tasks)] {

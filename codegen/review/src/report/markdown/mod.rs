@@ -13,7 +13,7 @@ use super::entry::{Entry, Step};
 use super::fact::Tier;
 use super::findings::Findings;
 use super::naming::address;
-use super::overview::{SCOPE, tone};
+use super::overview::SCOPE;
 use super::witness::exhibits;
 use crate::inert;
 
@@ -58,7 +58,7 @@ pub fn markdown(findings: &Findings) -> String {
 fn opening(report: &Report, budget: &mut Budget) -> String {
     let sentences = [report.answer(), Some(report.tally()), report.gate()].into_iter().flatten();
     let sentences = sentences.map(|sentence| brief(&sentence)).collect::<Vec<_>>().join(" ");
-    let mut text = format!("## {} CRD verdict: {}\n\n{sentences}\n\n", mark(tone(report.diff)), report.verdict());
+    let mut text = format!("## {} CRD verdict: {}\n\n{sentences}\n\n", mark(report.tone()), report.verdict());
     let overview = report.overview();
     for (title, items) in [("Your resources", &overview.objects), ("Do first", &overview.tasks)] {
         if !items.is_empty() {

@@ -56,7 +56,31 @@ pub(super) fn releases(groups: &[Group], repository: &Repository) -> Vec<Release
             releases.push(Release::of(source, &group.folder, (source, pinned(source)), Wanted::Elsewhere(place)));
         }
     }
+    let versions: Vec<_> = all().filter_map(|(_, document)| scalar(version(document)?, &[])).collect();
+    for (group, deployer) in all().filter(|(_, document)| document.kind() == Some("Kustomization")) {
+        if let Some(written) = chosen_versions(deployer, &versions) {
+            let reason = "it sets a chart's version by a variable or a patch, which only Flux applies".to_owned();
+            releases.push(Release::of(deployer, &group.folder, (deployer, None), Wanted::Unknown { reason, written }));
+        }
+    }
     releases
+}
+
+fn version(document: &Document) -> Option<&Node> {
+    document.root.at(&["spec", "chart", "spec", "version"]).or_else(|| pinned(document))
+}
+
+/// The variables and patches of a Flux Kustomization that may decide one of `versions`.
+fn chosen_versions(deployer: &Document, versions: &[String]) -> Option<String> {
+    let variables = deployer.root.at(&["spec", "postBuild", "substitute"]).map_or(&[][..], Node::entries).iter();
+    let used = variables.filter(|(name, _)| versions.iter().any(|version| version.contains(&format!("${{{name}"))));
+    let patches = items(&deployer.root, &["spec", "patches"]).iter().map(|patch| patch.to_value().to_string());
+    let patches = patches.filter(|patch| {
+        let says = |words: &[&str]| words.iter().all(|word| patch.contains(word));
+        says(&["HelmRelease", "chart", "version"]) || says(&["OCIRepository", "ref"])
+    });
+    let written: String = used.map(|(name, value)| format!("{name}={}", value.to_value())).chain(patches).collect();
+    (!written.is_empty()).then_some(written)
 }
 
 /// The part of a source's `ref` that Flux goes by.

@@ -6,7 +6,7 @@ mod overlays;
 mod release;
 mod upgrade;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -18,11 +18,12 @@ pub(crate) use upgrade::Upgrade;
 use walkdir::WalkDir;
 
 use self::release::{Chart, Release, Wanted};
+use super::file::Reading;
 use super::git::Checkout;
 use super::helm::{self, Rendering};
 use super::kustomization::Kustomization;
 use super::listing::{Entry, Selection};
-use super::{Source, kubebuilder};
+use super::{Sink, Source, kubebuilder};
 
 pub(super) struct Repository<'a> {
     place: &'a Source,
@@ -46,7 +47,12 @@ impl<'a> Repository<'a> {
         documents.retain(|document| !patches.contains(&document.file));
         let repository = Self { documents, ..Self::empty(place) };
 
-        let groups = overlays::build(&entries, &kustomizations, &repository.documents, notes)?;
+        let groups = overlays::build(
+            &entries,
+            &kustomizations,
+            repository.documents.iter().filter(|it| overlays::may_name_a_chart(it)),
+            notes,
+        )?;
         let mut releases = flux::releases(&groups, &repository);
         releases.extend(argo::releases(&groups, &repository));
         releases.extend(kustomizations.iter().flat_map(overlays::remote_parts));
@@ -120,8 +126,40 @@ impl<'a> Repository<'a> {
     }
 }
 
+/// The resources of a repository. Those of custom kinds come once for each overlay, with its patches.
+pub(super) fn resources(
+    place: &Source,
+    selection: &mut Selection,
+    notes: &mut Vec<Diagnostic>,
+    sink: Sink,
+) -> Result<()> {
+    let (mut entries, mut custom) = (place.entries(notes)?, Vec::new());
+    take_charts(&mut entries);
+    let kustomizations = Kustomization::all(&entries);
+    selection.exclude(&mut entries);
+    let is_custom = |document: &Document| {
+        let group = document.api_version().and_then(|version| version.split_once('/')).unwrap_or_default().0;
+        group.contains('.') && !document.is_crd() && group != "kustomize.config.k8s.io"
+    };
+    for entry in selection.without_patches(&entries, &kustomizations) {
+        entry.read(Reading::Streamed, notes, &mut |document| {
+            if is_custom(&document) {
+                custom.push(document)
+            } else {
+                sink(document)?
+            }
+            Ok(())
+        })?;
+    }
+    let groups = overlays::build(&entries, &kustomizations, custom.iter(), notes)?;
+    // Overlays that leave an object as it is have only one to judge.
+    let mut seen = HashSet::new();
+    let is_new = |it: &Document| seen.insert((it.file.clone(), it.root.line, it.root.to_value()));
+    groups.into_iter().flat_map(|group| group.documents).filter(is_custom).filter(is_new).try_for_each(sink)
+}
+
 /// Takes the files of charts out, and returns the `Chart.yaml` of each that is no subchart.
-pub(super) fn take_charts(entries: &mut Vec<Entry>) -> Vec<Entry> {
+fn take_charts(entries: &mut Vec<Entry>) -> Vec<Entry> {
     let manifests = entries.iter().filter(|entry| entry.path.ends_with("Chart.yaml"));
     let folders: BTreeSet<_> = manifests.filter_map(|entry| entry.path.parent().map(Path::to_owned)).collect();
     let depth = |entry: &Entry| entry.path.ancestors().filter(|folder| folders.contains(*folder)).count();

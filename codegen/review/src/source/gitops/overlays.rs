@@ -1,4 +1,4 @@
-//! The objects that name charts, as each outermost kustomization leaves them.
+//! The objects of a repository, as each outermost kustomization leaves them.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -30,15 +30,15 @@ struct Builder<'a> {
 }
 
 /// One group for each kustomization that no other includes, and one for each file that none does.
-pub(super) fn build(
+pub(super) fn build<'a>(
     entries: &[Entry],
     kustomizations: &[Kustomization],
-    documents: &[Document],
+    documents: impl Iterator<Item = &'a Document>,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Group>> {
     let paths: HashMap<_, _> = entries.iter().map(|entry| (&entry.file.name, entry.path.as_path())).collect();
     let mut files = HashMap::<_, Vec<_>>::new();
-    for document in documents.iter().filter(|document| may_name_a_chart(document)) {
+    for document in documents {
         paths.get(&document.file).into_iter().for_each(|path| files.entry(*path).or_default().push(document));
     }
     let included: HashSet<_> = Kustomization::resource_paths(kustomizations);
@@ -72,10 +72,12 @@ pub(super) fn remote_parts(kustomization: &Kustomization) -> Vec<Release> {
     kustomization.resources().filter(is_remote).map(str::to_owned).chain(charts).map(release).collect()
 }
 
-fn may_name_a_chart(document: &Document) -> bool {
+pub(super) fn may_name_a_chart(document: &Document) -> bool {
     let group = document.api_version().and_then(|version| version.split('/').next()).unwrap_or_default();
-    matches!(group, "helm.toolkit.fluxcd.io" | "source.toolkit.fluxcd.io" | "argoproj.io")
-        || document.kind() == Some("ConfigMap")
+    matches!(
+        group,
+        "helm.toolkit.fluxcd.io" | "source.toolkit.fluxcd.io" | "kustomize.toolkit.fluxcd.io" | "argoproj.io"
+    ) || document.kind() == Some("ConfigMap")
 }
 
 impl Builder<'_> {
@@ -107,8 +109,8 @@ impl Builder<'_> {
             && let Err(error) = kustomization.patch(self.entries, &mut Vec::from_iter(&mut documents))
         {
             let cause = error.faults().first().map(|fault| code(&fault.message)).unwrap_or_default();
-            let text = format!("not all of its patches were applied to the objects that name charts: {cause}");
-            self.notes.push(Diagnostic::note(kustomization.document.origin(), text));
+            let text = format!("not all of its patches were applied: {cause}");
+            self.notes.push(Diagnostic::warning(kustomization.document.origin(), text));
         }
         documents.retain(|document| !document.root.is_null());
         if let Some(namespace) = kustomization.document.root.get("namespace") {

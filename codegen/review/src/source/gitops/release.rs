@@ -6,6 +6,7 @@ use crdsmith_model::prose::{code, list};
 use crdsmith_model::{Diagnostic, Document, Node, Origin, Result};
 
 use crate::source::helm::{self, Rendering};
+use crate::source::program::without_logins;
 use crate::source::rendered;
 
 pub(super) struct Release {
@@ -92,7 +93,8 @@ impl Release {
 
     /// Fails only if Helm cannot be run.
     pub fn render(&self, flags: &[String]) -> Result<Rendered> {
-        let warning = |text: String| Diagnostic::warning(self.origin.clone(), format!("{} {text}", self.name));
+        let warning =
+            |text: String| Diagnostic::warning(self.origin.clone(), format!("{} {}", self.name, without_logins(&text)));
         let failed = |reason: &str| Rendered {
             failure: Some(warning(format!("could not be rendered: {reason}"))),
             ..Rendered::default()

@@ -220,7 +220,7 @@ fn invocation(
     let mistaken =
         call.args.first().and_then(Expr::as_string).filter(|_| call.name == "matches" && call.target.is_none());
     for pattern in pattern.into_iter().chain(mistaken.filter(|_| target.has(Feature::LiteralChecks))) {
-        pattern::parse(pattern)
+        pattern::parse_for(pattern, target)
             .map_err(|error| format!("{} is no valid pattern: {error}", code(&shorten(pattern, 60))))?;
     }
     // Where the overload is chosen only when the rule runs, the server knows no price but that of the whole function.

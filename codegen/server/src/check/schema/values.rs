@@ -20,7 +20,7 @@ pub(super) type Patterns<'a> = HashMap<&'a str, Option<PatternError>>;
 
 pub(super) fn check<'a>(site: &Site<'a, '_>, patterns: &mut Patterns<'a>, findings: &mut Findings) {
     if let Some(text) = &site.node.pattern
-        && let Some(error) = patterns.entry(text).or_insert_with(|| pattern::parse(text).err())
+        && let Some(error) = patterns.entry(text).or_insert_with(|| pattern::parse_for(text, findings.target).err())
     {
         let (rule, verdict) = match error {
             PatternError::Invalid(_) => (Rule::Pattern, "is not valid in Go's RE2 dialect"),

@@ -61,7 +61,9 @@ pub fn of_releases(context: &Context, upstream: &Path) -> Result<String> {
             for (file, items) in [(&old, crds.clone()), (&new, crds.iter().map(reworded).collect())] {
                 fs::write(file, json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string())?;
             }
-            let changes = survey.report(&old, &new)?;
+            let mut changes = survey.report(&old, &new)?;
+            // A description at every node can make a CRD too large.
+            changes.retain(|change| change["rule"] != "crd-too-large");
             ensure!(changes.is_empty(), "{} differs from itself: {}", release.label, Value::from(changes));
         }
         for (old, new) in project.iter().zip(project.iter().skip(1)) {

@@ -232,7 +232,7 @@ impl Object {
         format!("/apis/{}/{version}{namespace}/widgets/w", self.group)
     }
 
-    /// The key of its list item has what a shell or xargs might act on.
+    /// The key of its list item has what a shell might act on.
     fn manifest(&self, version: &str) -> Value {
         let spec = json!({"image": "a", "ports": [{"name": r#"it's "$HOME" \ `x`"#}]});
         json!({"apiVersion": format!("{}/{version}", self.group), "kind": "Widget", "metadata": {"name": "w"}, "spec": spec})

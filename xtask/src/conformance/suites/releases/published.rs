@@ -62,11 +62,12 @@ fn compare_specs(tally: &mut Tally, release: &str, published: Vec<Value>) -> Res
     Ok(())
 }
 
-/// Drops descriptions and an empty `subresources`, and sorts `required`. Fields of those names stay.
+/// Drops descriptions and what says the same as its absence, and sorts `required`. Fields of those names stay.
 pub fn essence(value: &Value) -> Value {
     let entry = |(key, value): (&String, &Value)| match (key.as_str(), value) {
         ("description", Value::String(_)) => None,
         ("subresources", _) if *value == json!({}) => None,
+        ("preserveUnknownFields", Value::Bool(false)) => None,
         ("required", Value::Array(names)) => {
             let mut names = names.clone();
             names.sort_by_key(Value::to_string);
