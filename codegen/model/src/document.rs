@@ -116,6 +116,15 @@ impl Node {
         if let Data::List(items) = &mut self.data { items } else { &mut [] }
     }
 
+    /// Visits the items of a list, or the values of a map.
+    pub fn each_child(&mut self, mut visit: impl FnMut(&mut Self)) {
+        match &mut self.data {
+            Data::List(items) => items.iter_mut().for_each(visit),
+            Data::Map(entries) => entries.iter_mut().for_each(|(_, value)| visit(value)),
+            _ => {}
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Data::String(text) = &self.data { Some(text) } else { None }
     }

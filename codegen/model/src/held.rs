@@ -13,6 +13,11 @@ pub trait Openable: Sync {
     fn heading(&self) -> &Definition;
 
     fn open(&self) -> Cow<'_, Definition>;
+
+    /// Whether both are known to be equal without opening them.
+    fn is_copy_of(&self, _other: &Self) -> bool {
+        false
+    }
 }
 
 /// A CRD of a source.
@@ -56,7 +61,7 @@ impl HeldCrd {
         if room.take(values) {
             return Definition::from_document(document).map(Self::from);
         }
-        let rest = Rest { packed: Packed::of(&document.root), values, kept: OnceLock::new() };
+        let rest = Rest { packed: Packed::of(&mut document.root), values, kept: OnceLock::new() };
         reduce_to_heading(&mut document.root);
         Ok(Self { heading: Definition::from_document(document)?, rest: Some(rest.into()) })
     }
@@ -104,6 +109,10 @@ impl Openable for HeldCrd {
     fn open(&self) -> Cow<'_, Definition> {
         let Some(rest) = &self.rest else { return Cow::Borrowed(&self.heading) };
         rest.kept.get().map_or_else(|| Cow::Owned(self.unpack(rest)), Cow::Borrowed)
+    }
+
+    fn is_copy_of(&self, other: &Self) -> bool {
+        self.rest.as_ref().zip(other.rest.as_ref()).is_some_and(|(own, other)| own.packed.is_copy_of(&other.packed))
     }
 }
 

@@ -1,20 +1,47 @@
-//! A node as compressed bytes, which take about a thirtieth of its memory.
+//! A node as compressed bytes.
 
 use crate::Node;
 
 #[derive(Clone, Debug)]
-pub struct Packed(Box<[u8]>);
+pub struct Packed {
+    line: u32,
+    /// Lines count from the parent's, so that equal parts give equal bytes wherever they stand.
+    bytes: Box<[u8]>,
+}
 
 impl Packed {
-    pub fn of(node: &Node) -> Self {
+    /// Leaves `node` as it was.
+    pub fn of(node: &mut Node) -> Self {
+        let line = node.line;
+        make_relative(node, line);
         let bytes = postcard::to_allocvec(node).expect("every node has a length, and a vector takes any");
-        Self(lz4_flex::compress_prepend_size(&bytes).as_slice().into())
+        make_absolute(node, line);
+        Self { line, bytes: lz4_flex::compress_prepend_size(&bytes).as_slice().into() }
     }
 
     pub fn node(&self) -> Node {
-        let bytes = lz4_flex::decompress_size_prepended(&self.0).ok();
-        bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).expect("only `of` makes these bytes")
+        let bytes = lz4_flex::decompress_size_prepended(&self.bytes).ok();
+        let mut node = bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).expect("only `of` makes these bytes");
+        make_absolute(&mut node, self.line);
+        node
     }
+
+    /// Whether both were written alike, down to their line breaks.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+fn make_relative(node: &mut Node, above: u32) {
+    let own = node.line;
+    node.line = own.wrapping_sub(above);
+    node.each_child(|child| make_relative(child, own));
+}
+
+fn make_absolute(node: &mut Node, above: u32) {
+    let own = node.line.wrapping_add(above);
+    node.line = own;
+    node.each_child(|child| make_absolute(child, own));
 }
 
 /// A number goes as text, since postcard does not record which kind it is.
@@ -39,8 +66,9 @@ mod tests {
 
     #[test]
     fn a_node_comes_back_with_its_lines_and_numbers() {
-        let text = "b: [1, -1, 0.1, 1e300, 18446744073709551615]\na:\n  é: ~\n  c: [true, '', {}]\n";
-        let node = yaml::parse(text, &"a.yaml".into(), &mut Vec::new()).unwrap().remove(0);
-        assert_eq!(format!("{:?}", Packed::of(&node).node()), format!("{node:?}"));
+        let text = "\nb: [1, -1, 0.1, 1e300, 18446744073709551615]\na:\n  é: ~\n  c: [true, '', {}]\n";
+        let mut node = yaml::parse(text, &"a.yaml".into(), &mut Vec::new()).unwrap().remove(0);
+        let before = format!("{node:?}");
+        assert_eq!([Packed::of(&mut node).node(), node].map(|node| format!("{node:?}")), [&*before; 2]);
     }
 }

@@ -15,10 +15,12 @@ const STACK_BYTES: usize = 8 << 20;
 const BATCH: usize = 32;
 /// One thread feeds a stream, and it cannot keep more than this many busy.
 const MOST_STREAM_THREADS: usize = 4;
+/// With no more items than this, one large item is likely to leave cores idle.
+const FEW_PER_THREAD: usize = 8;
 
 thread_local! {
-    /// Work that is started from within the pool stays on its thread, since the cores are taken.
-    static IS_IN_POOL: Cell<bool> = const { Cell::new(false) };
+    /// Work that is started from within a pool of many items stays on its thread, since the cores are taken.
+    static IS_CROWDED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn map<I: IntoIterator<Item: Send>, R: Send>(items: I, work: impl Fn(I::Item) -> R + Sync) -> Vec<R> {
@@ -84,7 +86,7 @@ pub fn stream_each<T: Send, R: Send, F>(
 /// How many this thread may use. Asking the system reads files, so it is asked once.
 fn cores() -> usize {
     static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-    if IS_IN_POOL.get() { 1 } else { *CORES }
+    if IS_CROWDED.get() { 1 } else { *CORES }
 }
 
 fn run<T: Send, R: Send, F>(
@@ -98,7 +100,7 @@ fn run<T: Send, R: Send, F>(
     let (jobs, queue) = mpsc::channel::<(T, mpsc::Sender<thread::Result<R>>)>();
     let queue = Mutex::new(queue);
     let serve = || {
-        IS_IN_POOL.set(true);
+        IS_CROWDED.set(most_threads > FEW_PER_THREAD * threads);
         while let Some((item, answer)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
             let _ = answer.send(panic::catch_unwind(AssertUnwindSafe(|| work(item))));
         }

@@ -36,7 +36,8 @@ pub(crate) fn compare_with<C: Openable>(
     let arrivals = pairs.values().filter(|(old, _)| old.is_none()).filter_map(|(_, new)| new.map(C::heading));
     let arrivals: BTreeMap<_, _> = arrivals.map(|crd| (crd.spec.names.kind.as_str(), crd)).collect();
 
-    let judged = parallel::map(pairs.values(), |&(old, new)| {
+    let is_copy = |(old, new): &&(Option<&C>, Option<&C>)| old.zip(*new).is_some_and(|(old, new)| old.is_copy_of(new));
+    let judged = parallel::map(pairs.values().filter(|pair| !is_copy(pair)), |&(old, new)| {
         let opened = [old, new].map(|crd| crd.map(C::open));
         let [old, new] = opened.each_ref().map(Option::as_deref);
         let mut findings = Findings { target, ..Findings::default() };

@@ -66,6 +66,7 @@ impl<'a> Problem<'a> {
         self.texts.prepare(&mut self.circuit);
         for _ in 0..MOST_ROUNDS {
             match self.circuit.solve() {
+                Solution::None if self.texts.is_over_bound() => break,
                 Solution::None => return Answer::Holds,
                 Solution::OverBound => break,
                 Solution::Found if !self.texts.spell(&mut self.circuit) => {}
@@ -115,7 +116,7 @@ impl<'a> Problem<'a> {
     /// Counts a step. Past the bound, what is built no longer matters.
     pub fn is_over_bound(&mut self) -> bool {
         self.steps += 1;
-        self.steps > MOST_STEPS || self.circuit.size() > MOST_VARIABLES
+        self.steps > MOST_STEPS || self.circuit.size() > MOST_VARIABLES || self.texts.is_over_bound()
     }
 
     /// A bit that stands for something that is not understood.

@@ -8,10 +8,13 @@ use crdsmith_server::pattern::Pattern;
 use crdsmith_server::string_format;
 use foldhash::HashMap;
 
-use super::circuit::{Bit, Circuit, MOST_VARIABLES};
+use super::circuit::{Bit, Circuit};
 use super::problem::sizes;
 use super::word::Word;
 use crate::inclusion::{self, Lengths, MOST_LENGTH, Search};
+
+/// Each further bit of a string's number slows every question.
+const MOST_STRINGS: usize = (1 << 12) - 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Text {
@@ -114,8 +117,13 @@ impl<'a> Texts<'a> {
         Self { automata, variables, numbers, taught, is_doubtful: false }
     }
 
+    /// Whether there are too few numbers for all strings to differ, so that no solution would prove nothing.
+    pub fn is_over_bound(&self) -> bool {
+        self.variables.len() + self.numbers.len() >= MOST_STRINGS
+    }
+
     pub fn variable(&mut self, circuit: &mut Circuit, exists: Bit, node: Option<&'a Schema>) -> Text {
-        let number = circuit.word((0, MOST_VARIABLES as i128));
+        let number = circuit.word((0, MOST_STRINGS as i128));
         let (length, tests, constants, others, spelling) = Default::default();
         self.variables.push(Variable { number, exists, node, length, tests, constants, others, spelling });
         Text::Variable(self.variables.len() - 1)

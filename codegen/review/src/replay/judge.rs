@@ -291,9 +291,10 @@ pub(super) fn detail(symptom: &Symptom) -> String {
     format!("{}: {happens}", shorten(&symptom.field(), 300))
 }
 
-/// The validator's own words would quote the value, which may be a credential.
+/// The validator's own words would quote a string, which may be a credential.
 fn describe(finding: &Finding) -> String {
     let message = match finding.cause {
+        _ if !finding.message.contains('"') => &finding.message,
         Cause::Pattern => "does not match the pattern",
         Cause::Format => "does not have the format",
         Cause::Type => "has the wrong type",

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crdsmith_model::prose::code;
-use crdsmith_model::{Data, Diagnostic, Document, Error, Node, Origin, Result};
+use crdsmith_model::{Diagnostic, Document, Error, Node, Origin, Result};
 
 use super::file::{File, Reading};
 use super::git::{Checkout, Revision};
@@ -104,11 +104,7 @@ pub(super) fn documents(output: &[u8], origin: &Origin, notes: &mut Vec<Diagnost
 
 fn set_line(node: &mut Node, line: u32) {
     node.line = line;
-    match &mut node.data {
-        Data::List(items) => items.iter_mut().for_each(|item| set_line(item, line)),
-        Data::Map(entries) => entries.iter_mut().for_each(|(_, value)| set_line(value, line)),
-        _ => {}
-    }
+    node.each_child(|child| set_line(child, line));
 }
 
 impl Source {

@@ -47,7 +47,7 @@ fn changes_go_by_consequence_after_those_that_hit_a_resource() {
     with_widget(&sandbox, json!({"a": "", "b": "y"}));
     assert_eq!(order(&[MINE]), ["refuses-edge-values", "loses-data", "refuses-writes", "changes-behaviour"]);
     let opening = first_screen(&diff(&sandbox, &[MINE]).stdout);
-    assert!(opening.contains("1 of your 1 resource is affected") && opening.contains("`Widget one` at"), "{opening}");
+    assert!(opening.contains("Your 1 resource is affected") && opening.contains("`Widget one` at"), "{opening}");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_deprecated_version_in_use_is_named() {
 fn a_rollback_says_what_it_drops_and_whether_a_resource_has_it() {
     let sandbox = pair(&with_fields(json!({})), &with_fields(json!({"a": {"type": "string"}})));
     diff(with_widget(&sandbox, json!({})), &[MINE])
-        .prints("A rollback would drop 1 new field. Your resources use nothing");
+        .prints("A rollback would drop 1 new field. Your resources set no value");
     diff(with_widget(&sandbox, json!({"a": "x"})), &[MINE]).prints("That touches 1 of your resources");
 }
 

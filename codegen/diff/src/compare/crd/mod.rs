@@ -10,7 +10,7 @@ mod refusal;
 mod scale;
 mod versions;
 
-use crdsmith_model::{Definition, Origin, Version};
+use crdsmith_model::{Definition, Origin, Version, parallel};
 
 pub(super) use self::refusal::clashes;
 use super::finding::{Finding, Findings, Placed};
@@ -29,16 +29,25 @@ struct Pair<'f, 'a> {
 pub(super) fn compare(old: &Definition, new: &Definition, findings: &mut Findings) {
     let mut pair = Pair { old, new, findings };
     pair.metadata();
-    let has_same_spec = old.spec == new.spec && old.legacy == new.legacy;
-    if !has_same_spec {
+    if old.spec == new.spec && old.legacy == new.legacy {
+        if old.metadata != new.metadata {
+            refusal::report(Some(old), new, findings);
+        }
+        return;
+    }
+    let target = pair.findings.target;
+    let refusals = move || {
+        let mut findings = Findings { target, ..Findings::default() };
+        refusal::report(Some(old), new, &mut findings);
+        findings.placed
+    };
+    let (refusals, ()) = parallel::join(refusals, || {
         pair.identity();
         pair.versions();
         pair.preferred();
         pair.agreement();
-    }
-    if !has_same_spec || old.metadata != new.metadata {
-        refusal::report(Some(old), new, findings);
-    }
+    });
+    findings.placed.extend(refusals);
 }
 
 pub(super) fn added(new: &Definition, findings: &mut Findings) {

@@ -131,12 +131,16 @@ pub(super) fn json_bytes(value: &Value) -> usize {
 
 /// Go also escapes the characters that are special in HTML.
 fn text_bytes(text: &str) -> usize {
-    let width = |byte| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
-        b'<' | b'>' | b'&' | ..0x20 => 6,
-        _ => 1,
+    let escape = |byte: &u8| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 1,
+        b'<' | b'>' | b'&' | ..0x20 => 5,
+        _ => 0,
     };
-    text.bytes().map(width).sum::<usize>() + 2
+    // A test without branches lets the compiler pass over plain text many bytes at a time.
+    let is_special = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'&') | (byte | 2 == b'>') | (byte == b'\\');
+    let chunks =
+        text.as_bytes().chunks(32).filter(|chunk| chunk.iter().fold(false, |any, byte| any | is_special(*byte)));
+    text.len() + chunks.flatten().map(escape).sum::<usize>() + 2
 }
 
 /// With its colon and the comma after it.
