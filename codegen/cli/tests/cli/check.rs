@@ -41,7 +41,7 @@ fn json_has_the_promised_fields() {
             "version": "v1",
             "path": ".spec.hosts[*]",
             "field": "spec.versions[0].schema.openAPIV3Schema.properties[spec].properties[hosts].items.maxlength",
-            "message": "the server does not know the key `maxlength` here, and drops it",
+            "message": "the server does not know the key `maxlength` here: `kubectl apply` refuses the CRD, and other clients lose the key",
             "help": "did you mean `maxLength`?",
             "file": "faulty.yaml",
             "line": 25,

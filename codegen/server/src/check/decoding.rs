@@ -63,7 +63,10 @@ pub(super) fn unknown(key: &str, known: &[&'static str], spot: Spot, findings: &
         (_, "const") => Some("use an `enum` of one value".to_owned()),
         _ => did_you_mean(key, known.iter().copied()),
     };
-    let message = format!("the server does not know the key {} here, and drops it", code(key));
+    let message = format!(
+        "the server does not know the key {} here: `kubectl apply` refuses the CRD, and other clients lose the key",
+        code(key)
+    );
     findings.report(Rule::UnknownKeyword, spot, message).help_if_any(remedy);
 }
 

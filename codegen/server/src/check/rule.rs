@@ -46,7 +46,7 @@ crate::rule::rules! {
     Limit "limit" Error "Every pattern is small enough for crdsmith to judge."
         "Use smaller repetition counts, and bound the length with `maxLength`."
     UnknownKeyword "unknown-keyword" Warning "Every key is one that the server knows."
-        "Correct the spelling or remove the key. `kubectl apply` refuses the CRD for it, and other clients lose the key."
+        "Correct the spelling or remove the key."
     RepeatedKey "repeated-key" Warning "No map of the file has a key twice. Only the last one counts."
         "Join the two, or remove one."
     UnknownFormat "unknown-format" Warning "Every format is one that the server knows."

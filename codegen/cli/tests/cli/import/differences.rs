@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 /// The places at which the two `spec`s differ, but for what a round trip may change: the order of `required`,
-/// the names that a server fills in, and a plain `apiVersion`, `kind` or `metadata` at the root.
+/// what a server fills in, and a plain `apiVersion`, `kind` or `metadata` at the root.
 pub fn differences(original: &Value, generated: &Value) -> Vec<String> {
     let mut found = Vec::new();
     compare(&comparable(original), &comparable(generated), "spec", &mut found);
@@ -12,6 +12,9 @@ pub fn differences(original: &Value, generated: &Value) -> Vec<String> {
 
 fn comparable(crd: &Value) -> Value {
     let mut spec = crd["spec"].clone();
+    spec.as_object_mut()
+        .into_iter()
+        .for_each(|spec| spec.retain(|key, value| key != "preserveUnknownFields" || *value != false));
     let kind = spec["names"]["kind"].as_str().unwrap_or_default().to_owned();
     for (key, name) in [("singular", kind.to_lowercase()), ("listKind", format!("{kind}List"))] {
         if spec["names"][key].is_null() {
