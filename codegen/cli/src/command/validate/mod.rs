@@ -132,7 +132,7 @@ impl Args {
         let crds = Source::crds_among(&self.sources, &mut self.selection(), notes)?;
         if crds.is_empty() {
             return Err(Error::new("there is no CustomResourceDefinition among the resources")
-                .remedy("name the CRDs with `--crds`"));
+                .remedy("name the CRDs with `--crds`, or write `gitops:FOLDER` to take them from its charts"));
         }
         Ok(crds)
     }
