@@ -33,4 +33,10 @@ enum Mode {
     Slow(#[crd(was("v1beta1", name = "old"))] i32),
 }
 
+#[derive(Schema)]
+struct Retyped {
+    #[crd(was("v1beta1", with = String))]
+    size: i32,
+}
+
 fn main() {}

@@ -108,6 +108,9 @@ impl Versioned {
             Kind::Was if old_name.is_none() && at.is_none() && via.is_none() && self.inner.is_empty() => {
                 "has to say what was different: `name`, `at`, `via` or any marker"
             }
+            Kind::Was if self.inner.iter().any(|marker| matches!(marker.effect, Effect::With(_))) => {
+                "takes no `with`: another type needs a conversion, so write `via = LENS`"
+            }
             Kind::Had if old_name.is_none() => "needs `name = \"…\"`",
             Kind::Had if keep.is_none() => "needs `keep = \"annotation\"` or `keep = \"drop\"`",
             Kind::Had if with.is_some() && fallback.is_some() => "takes `fallback` only for the value of an enum",
