@@ -57,7 +57,8 @@ pub(super) fn template(mut crd: Value, values: &Values) -> Result<String> {
     if let Some(lookup) = lookups.get(&ChartValue::WebhookNamespace)
         && let Some(place) = crd.pointer_mut(WEBHOOK_NAMESPACE)
     {
-        template.prologue.push(format!("{{{{- $namespace := toString (default $.Release.Namespace {lookup}) }}}}"));
+        let namespace = format!(r#"trimAll "\"" (toJson (default $.Release.Namespace {lookup}))"#);
+        template.prologue.push(format!("{{{{- $namespace := {namespace} }}}}"));
         annotations.follow_namespace(place.as_str().unwrap_or_default());
         *place = template.hole("$namespace");
     }
@@ -164,9 +165,17 @@ impl Entries {
     fn put(self, crd: &mut Value, lookup: Option<&String>, template: &mut Template) {
         let Self { key, own, mut edits } = self;
         edits.extend(lookup.map(|lookup| {
-            format!(
-                "range $name, $value := {lookup} }}}}{{{{ $_ := set ${key} $name (tpl (toString $value) $) }}}}{{{{ end"
-            )
+            // Helm reads numbers as floats, which `toString` writes with an exponent. A null sets nothing.
+            let actions = [
+                &format!("range $name, $value := {lookup}"),
+                r#"if kindIs "string" $value"#,
+                &format!("$_ := set ${key} $name (tpl (toString $value) $)"),
+                r#"else if not (kindIs "invalid" $value)"#,
+                &format!("$_ := set ${key} $name (toJson $value)"),
+                "end",
+                "end",
+            ];
+            actions.join(" }}{{ ")
         }));
         if edits.is_empty() {
             if !own.is_empty() {
