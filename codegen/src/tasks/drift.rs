@@ -17,6 +17,8 @@ pub(super) struct Drift {
     origin: Origin,
     summary: String,
     kind: Kind,
+    /// The two API versions whose marks give the version that drifted, if the release has only the older.
+    marked: Option<[String; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +67,7 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
                 Kind::Missing => format!("the file {} is missing", code(&format!("{}.yaml", place.object))),
                 Kind::Added | Kind::Removed | Kind::Changed | Kind::Deprecated => change.summary.clone(),
             };
-            drifts.push(Drift { origin: origin.clone(), summary, kind });
+            drifts.push(Drift { origin: origin.clone(), summary, kind, marked: marked(&then, &now, place) });
         }
     }
     Ok(drifts)
@@ -73,6 +75,15 @@ pub(super) fn find(release: &Release, crds: &[Definition]) -> Result<Vec<Drift>>
 
 fn by_name(crds: &[Definition]) -> BTreeMap<&str, &Definition> {
     crds.iter().map(|crd| (crd.name(), crd)).collect()
+}
+
+fn marked(then: &BTreeMap<&str, &Definition>, now: &BTreeMap<&str, &Definition>, place: &Place) -> Option<[String; 2]> {
+    let (then, now) = (then.get(place.object.as_str())?, now.get(place.object.as_str())?);
+    let version = place.version.as_ref().filter(|_| place.path.is_some())?;
+    let routes = now.conversions.links.iter().filter_map(|link| now.conversions.between(version, &link.new));
+    let by_marks = routes.filter(|route| route.iter().all(|link| link.moves.is_some()));
+    let newest = by_marks.max_by_key(Vec::len)?.pop()?;
+    then.version(&newest.new).is_none().then(|| [newest.old.clone(), newest.new.clone()])
 }
 
 fn holds(crds: &BTreeMap<&str, &Definition>, place: &Place) -> bool {
@@ -94,6 +105,24 @@ pub(super) fn explain<'a>(history: &History, drifts: impl Iterator<Item = (&'a R
 }
 
 impl Drift {
+    fn conversion_mark(&self) -> Option<String> {
+        let [old, new] = self.marked.as_ref()?;
+        let renamed = format!("`#[crd(was({old:?}, name = \"OLD\"))]`");
+        let mark = match self.kind {
+            Kind::Missing | Kind::Deprecated => return None,
+            Kind::Added => format!("mark it `#[crd(added_in({new:?}, keep = …))]`, or, if it was renamed, {renamed}"),
+            Kind::Removed => format!(
+                "mark its struct `#[crd(had({old:?}, name = …, with = …, keep = …))]`, or, if it was renamed, the new \
+                 field {renamed}"
+            ),
+            Kind::Changed => format!(
+                "say what it was with `#[crd(was({old:?}, …))]`, which takes `name`, `via = LENS` and markers; a new \
+                 variant takes `added_in({new:?}, keep = …)`"
+            ),
+        };
+        Some(format!("if only {} is to differ, {mark}\n  or: ", code(new)))
+    }
+
     fn error(&self, history: &History, releases: &[&Release]) -> Error {
         let plural = if releases.len() == 1 { "" } else { "s" };
         let ids = short_list(releases.iter().map(|release| release.id()), 4);
@@ -113,7 +142,9 @@ impl Drift {
             ),
         };
         let first = if after.is_none() { "add the NEXT release to `releases([…])`, then " } else { "" };
-        let names = list(releases.iter().map(|release| code(&release.name)));
+        let mut seen = BTreeSet::new();
+        let names = list(releases.iter().map(|release| code(&release.name)).filter(|name| seen.insert(name.clone())));
+        let convert = self.conversion_mark().unwrap_or_default();
         let (cause, restore) = match self.kind {
             Kind::Missing => (
                 format!("{} from the frozen release{plural} {ids}", self.summary),
@@ -125,7 +156,7 @@ impl Drift {
         };
         Error::new(cause).at(&self.origin).remedy(
             format!(
-                "{restore}{first}{mark}\n  or: drop {names} from `releases([…])` and keep the frozen files as the baseline, \
+                "{restore}{convert}{first}{mark}\n  or: drop {names} from `releases([…])` and keep the frozen files as the baseline, \
                  or rewrite them with `gen-crds --amend`"
             ),
         )

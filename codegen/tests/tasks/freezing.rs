@@ -171,3 +171,10 @@ fn a_crd_made_elsewhere_is_written_frozen_and_diffed() {
     assert_eq!(repository.rules("diff v1 v2", 1), ["type-changed"]);
     assert_eq!(repository.rules("diff", 1), ["type-changed"]);
 }
+
+#[test]
+fn a_forgotten_conversion_mark_is_advised_first() {
+    let mut repository = Repository::shipped();
+    repository.types = "next_version";
+    assert_says(&repository.run("gen-crds", 2), &["help: if only `v2` is to differ", r#"was("v1", name = "OLD")"#]);
+}
