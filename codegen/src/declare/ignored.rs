@@ -23,8 +23,8 @@ pub(super) fn warn(generator: &SchemaGenerator, owner: &'static Type, item: &Ite
     {
         let _ = writeln!(
             io::stderr(),
-            "warning: {}:{}: the `#[crd(…)]` markers of `{}` are left out of this CRD, since crdsmith does not make it\n  \
-             help: replace `CustomResource` with a root struct that derives `crdsmith::Crd`, as crdsmith's docs/kube.md shows",
+            "warning: {}:{}: the `#[crd(…)]` markers of `{}` are left out of this schema, since crdsmith does not make it\n  \
+             help: for a CRD, call `definition()` of a root struct that derives `crdsmith::Crd`, as crdsmith's docs/kube.md shows",
             owner.file,
             item.line,
             owner.item.ident
