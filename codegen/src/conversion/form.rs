@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::format::Format;
 use crate::declare::Note;
 
 /// All alternatives of a value laid over one another.
@@ -15,6 +16,7 @@ pub(crate) struct Form {
     pub types: BTreeSet<String>,
     /// The strings that are allowed, unless `has_free_text`.
     pub words: BTreeSet<String>,
+    pub formats: Vec<Format>,
     pub has_free_text: bool,
     /// What the Rust type of an integer can hold.
     pub range: Option<(i128, i128)>,
@@ -25,6 +27,10 @@ pub(crate) struct Form {
     pub keys: Vec<String>,
     /// Whether the server keeps more than this form describes.
     pub is_open: bool,
+    /// Whether that is only the `apiVersion`, `kind` and `metadata` of an embedded resource.
+    pub is_only_embedded: bool,
+    /// Whether it is a field that its struct always has, and that has no default.
+    pub is_needed: bool,
     /// Whether a marker has changed the types, so that any value has to be believed.
     pub is_loose: bool,
 }
@@ -62,6 +68,15 @@ impl Form {
         self.types.iter().eq(["object"]) && self.values.is_none()
     }
 
+    pub fn takes_any_key(&self) -> bool {
+        self.values.is_some() || (self.is_open && !self.is_only_embedded)
+    }
+
+    /// Whether the value is a struct that lacks a field that it needs.
+    pub fn is_incomplete(&self, value: &Value) -> bool {
+        value.is_object() && self.fields.iter().any(|(name, field)| field.is_needed && value.get(name).is_none())
+    }
+
     /// Whether the server would keep all of the value, and serde could read what there is of it.
     pub fn fits(&self, value: &Value) -> bool {
         let has = |name: &str| self.types.contains(name);
@@ -73,7 +88,10 @@ impl Form {
                 let is_in_range = |whole| self.range.is_none_or(|(least, most)| (least..=most).contains(&whole));
                 has("number") || (has("integer") && number.as_i128().is_some_and(is_in_range))
             }
-            Value::String(text) => has("string") && (self.has_free_text || self.words.contains(text)),
+            Value::String(text) => {
+                let has_format = || self.formats.iter().any(|is_in_format| is_in_format(text));
+                has("string") && (self.has_free_text || self.words.contains(text) || has_format())
+            }
             Value::Array(items) => {
                 has("array") && self.items.as_ref().is_none_or(|form| items.iter().all(|item| form.fits(item)))
             }

@@ -88,6 +88,17 @@ impl<T: Serialize + DeserializeOwned + JsonSchema + Copy + TryFrom<i64> + TryInt
 
 const SECOND: i64 = 1_000_000_000;
 
+/// Whether two texts are spellings of one duration or one number, the kinds of text that these lenses read.
+#[cfg(feature = "tasks")]
+pub(crate) fn mean_the_same(one: &str, other: &str) -> bool {
+    fn by<T: PartialEq>(texts: [&str; 2], read: impl Fn(&str) -> Option<T>) -> Option<bool> {
+        Some(read(texts[0])? == read(texts[1])?)
+    }
+    let texts = [one, other];
+    let numbers = || by(texts, |text| text.parse::<i128>().ok()).or_else(|| by(texts, |text| text.parse::<f64>().ok()));
+    by(texts, nanoseconds).or_else(numbers).unwrap_or(one == other)
+}
+
 /// Go's syntax: a sign, and then decimal numbers that each have a unit.
 fn nanoseconds(duration: &str) -> Option<i64> {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';

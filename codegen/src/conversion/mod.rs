@@ -33,6 +33,7 @@ mod annotations;
 mod converter;
 mod error;
 mod form;
+mod format;
 pub mod lens;
 pub(crate) mod marks;
 mod review;
@@ -52,6 +53,7 @@ pub use webhook::Webhook;
 pub(crate) use {
     annotations::{How, Loss, Spellings},
     converter::{Kind, Link},
+    format::range as integer_range,
     sides::Side,
 };
 

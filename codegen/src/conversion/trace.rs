@@ -3,7 +3,7 @@
 //! A place is a list of keys and indexes. In a schema, `*` stands for any of them.
 
 use super::converter::{Kind, Link};
-use super::marks::{Difference, Step};
+use super::marks::{Difference, Recode, Step};
 use super::sides::Side;
 
 impl Link {
@@ -18,12 +18,7 @@ impl Link {
         target.chain(place[source.len()..].iter().cloned().map(Some)).collect()
     }
 
-    /// The length of the place, at or above this one, whose value a lens or an enum converts as a whole.
-    pub fn recoded_at(&self, place: &[String], side: Side) -> Option<usize> {
-        self.above(place, side).filter(|(difference, _)| difference.recode.is_some()).map(|(_, path)| path.len()).min()
-    }
-
-    fn above(&self, place: &[String], side: Side) -> impl Iterator<Item = (&Difference, &[Step])> {
+    fn above<'a>(&'a self, place: &[String], side: Side) -> impl Iterator<Item = (&'a Difference, &'a [Step])> {
         let leads_there = move |path: &[Step]| {
             let fits = |(step, key): (&Step, &String)| !matches!(step, Step::Field(name) if name != key);
             path.len() <= place.len() && path.iter().zip(place).all(fits)
@@ -42,15 +37,20 @@ impl Kind {
         self.route(from, to)?.into_iter().try_fold(place.to_vec(), |place, (link, side)| link.follow(&place, side))
     }
 
+    /// The lenses and enums on the way that convert a value at or above a place, each with how far above.
+    pub fn recodes(&self, place: &[String], from: &str, to: &str) -> Vec<(usize, &Recode)> {
+        let (mut place, mut found) = (place.to_vec(), Vec::new());
+        for (link, side) in self.route(from, to).unwrap_or_default() {
+            let above = link.above(&place, side);
+            found.extend(above.filter_map(|(at, path)| Some((place.len() - path.len(), at.recode.as_ref()?))));
+            let Some(next) = link.follow(&place, side) else { break };
+            place = next;
+        }
+        found
+    }
+
     /// How far a place lies below a value that is converted as a whole on the way, if it lies in one.
     pub fn depth_in_recoded(&self, place: &[String], from: &str, to: &str) -> Option<usize> {
-        let mut place = place.to_vec();
-        for (link, side) in self.route(from, to)? {
-            if let Some(length) = link.recoded_at(&place, side) {
-                return Some(place.len() - length);
-            }
-            place = link.follow(&place, side)?;
-        }
-        None
+        self.recodes(place, from, to).into_iter().map(|(depth, _)| depth).max()
     }
 }

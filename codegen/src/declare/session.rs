@@ -8,7 +8,7 @@ use schemars::transform::Transform;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 
-use super::table::{Item, Marker, Type};
+use super::table::{Body, Field, Item, Marker, Type};
 use super::versions::{View, ends_by, is_about_presence};
 
 #[derive(Clone, Default)]
@@ -43,6 +43,19 @@ pub(crate) struct Timeline {
     #[cfg(feature = "engine")]
     pub api_versions: BTreeMap<&'static str, bool>,
     pub view: View,
+}
+
+impl Note {
+    /// The field that it is about, if that is flattened.
+    pub fn flattened(&self) -> Option<&'static Field> {
+        let contents = match &self.owner.body {
+            Body::Resource(content) | Body::Struct(content) | Body::TaggedStruct { content, .. } => vec![content],
+            Body::Enum(variants) => variants.iter().map(|variant| &variant.content).collect(),
+            Body::Other(_) => Vec::new(),
+        };
+        let mut fields = contents.into_iter().flat_map(|content| content.fields());
+        fields.find(|field| self.role == Role::Field && field.name.is_none() && field.item.ident == self.item.ident)
+    }
 }
 
 impl Session {

@@ -11,6 +11,7 @@ mod lost;
 mod older;
 mod project;
 mod releases;
+mod replacements;
 mod root;
 mod structural;
 mod traps;
@@ -24,3 +25,4 @@ pub use project::{Generated, Project, Warning};
 pub(crate) use root::Root;
 #[cfg(feature = "tasks")]
 pub use structural::QUANTITY_PATTERN;
+pub(crate) use structural::enum_values;

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::channels::{self, Channels, Promotion, STANDARD};
 use super::releases::{self, Names};
 use super::root::Root;
-use super::{assemble, lost, older, unmeetable};
+use super::{assemble, lost, older, replacements, unmeetable};
 use crate::conversion::Kind;
 use crate::declare::{Crd, Timeline};
 
@@ -177,7 +177,6 @@ impl Project {
     }
 
     /// The project once for each channel, `standard` first.
-    #[cfg(feature = "tasks")]
     pub(crate) fn each_channel(&self) -> Vec<Self> {
         [STANDARD].into_iter().chain(self.channels.names()).map(|name| self.clone().in_channel(name)).collect()
     }
@@ -305,7 +304,14 @@ impl Project {
             };
             match check(definition, target).or_else(on_another) {
                 Ok(found) => warnings.extend(
-                    [found, lost::warnings(definition), unmeetable::warnings(definition)].into_iter().flatten(),
+                    [
+                        found,
+                        lost::warnings(definition),
+                        unmeetable::warnings(definition),
+                        replacements::warnings(definition),
+                    ]
+                    .into_iter()
+                    .flatten(),
                 ),
                 Err(error) => errors.push(error),
             }

@@ -59,7 +59,6 @@ fn compare(left: &Number, right: &Number) -> Option<Ordering> {
     }
 }
 
-/// The values of a nullable enum stand under `allOf`.
 fn foreign_member(node: &Schema) -> Option<String> {
     let is_of = |ty: Type, member: &Value| match ty {
         Type::Object => member.is_object(),
@@ -74,8 +73,7 @@ fn foreign_member(node: &Schema) -> Option<String> {
         Some(ty) => is_of(ty, member),
         None => !node.int_or_string || is_of(Type::Integer, member) || is_of(Type::String, member),
     };
-    let mut members = node.allowed.iter().chain(node.all_of.iter().flat_map(|branch| &branch.allowed));
-    let member = members.find(|member| !fits(member))?;
+    let member = super::enum_values(node).find(|member| !fits(member))?;
     let ty = node.ty.map_or("int-or-string", |ty| ty.as_str());
     Some(format!("`enum` lists {}, which no value of type `{ty}` can be", literal(member)))
 }

@@ -11,13 +11,13 @@ use crate::conversion::sides::{Side, Sides};
 use crate::declare::__private::{Fate, Keep, VersionMarker};
 use crate::declare::Note;
 
-struct Compile<'a> {
-    versions: Sides<&'static str>,
-    forms: &'a Sides<Arc<Form>>,
+pub(super) struct Compile<'a> {
+    pub versions: Sides<&'static str>,
+    pub forms: &'a Sides<Arc<Form>>,
     edits: &'a Edits,
     /// By their newer and their older path.
-    found: BTreeMap<[Option<Path>; 2], Difference>,
-    mistakes: Vec<Mistake>,
+    pub found: BTreeMap<[Option<Path>; 2], Difference>,
+    pub mistakes: Vec<Mistake>,
 }
 
 pub(super) fn change(
@@ -32,6 +32,9 @@ pub(super) fn change(
         compile.account_for(&forms[side], side, &[], Fate::default(), None);
     }
     compile.check_envelope();
+    if compile.mistakes.is_empty() {
+        compile.check_open_keys();
+    }
     let differences: Vec<_> = compile.found.values().cloned().collect();
     compile.add_containers();
     if !compile.mistakes.is_empty() {
@@ -57,7 +60,7 @@ impl Compile<'_> {
         }
     }
 
-    fn counterpart(&self, path: &[Step], from: Side) -> Option<Path> {
+    pub fn counterpart(&self, path: &[Step], from: Side) -> Option<Path> {
         let is_mutual = |other: &Path| self.follow(other, from.other()).is_some_and(|back| back == path);
         self.follow(path, from).filter(|other| self.forms[from.other()].at(other).is_some() && is_mutual(other))
     }
@@ -196,15 +199,6 @@ impl Compile<'_> {
                     "say where it was with `was(\"{old}\", at = \"…\")`, or write `added_in(\"{new}\", keep = \"annotation\")` or `keep = \"drop\"`"
                 ),
             ),
-        }
-    }
-
-    fn check_envelope(&mut self) {
-        let is_envelope = |path: &Path| matches!(path.first(), Some(Step::Field(name)) if ["apiVersion", "kind", "metadata"].contains(&name.as_str()));
-        for difference in self.found.values().filter(|found| found.at.old.iter().chain(&found.at.new).any(is_envelope))
-        {
-            let cause = "the server lets no conversion change `apiVersion`, `kind` or `metadata`";
-            self.mistakes.push(Mistake::new(difference.note, cause, "remove the mark, or change its `at`"));
         }
     }
 

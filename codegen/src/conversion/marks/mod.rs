@@ -4,8 +4,11 @@
 //! list of edits. The edits and the forms of the two schemas then give the plan of the conversion (`compile`). So a
 //! version's schema and its conversion cannot disagree.
 
+mod absent;
 mod compile;
+mod flattened;
 mod outline;
+mod refusals;
 mod rewind;
 mod survey;
 mod variants;

@@ -6,6 +6,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{SchemaGenerator, json_schema};
 use serde_json::{Map, Value};
 
+use super::survey::PARTS;
 use super::{Mistake, variants};
 use crate::declare::__private::{Type, VersionMarker, Was};
 use crate::declare::{Note, Role, Session, Timeline, describe_root};
@@ -110,10 +111,14 @@ impl Outline {
                 break;
             }
         }
-        let root = self.inlined(self.root.clone(), &marked, &mut Vec::new())?;
+        let lends = |node: &Value| self.marks(node).iter().any(|mark| counts(mark) && mark.note.flattened().is_some());
+        let inlined = |node: &Value| {
+            Inliner { outline: self, marked: &marked, lends: &lends, open: Vec::new() }.inlined(node.clone(), false)
+        };
+        let root = inlined(&self.root)?;
         let mut spares = Map::new();
         for name in self.all_marks().iter().map(Mark::spare_name) {
-            let spare = self.definitions.get(&name).map(|spare| self.inlined(spare.clone(), &marked, &mut Vec::new()));
+            let spare = self.definitions.get(&name).map(inlined);
             spares.extend(spare.transpose()?.map(|spare| (name, spare)));
         }
 
@@ -128,35 +133,44 @@ impl Outline {
         self.definitions.extend(spares);
         Ok(())
     }
+}
 
-    fn inlined(
-        &self,
-        mut node: Value,
-        marked: &BTreeSet<String>,
-        open: &mut Vec<String>,
-    ) -> Result<Value, Vec<Mistake>> {
-        let target = self.target(&node).filter(|(name, _)| marked.contains(*name));
-        let below: Vec<&mut Value> = match &mut node {
-            Value::Object(keywords) => keywords.values_mut().collect(),
-            Value::Array(items) => items.iter_mut().collect(),
+struct Inliner<'a> {
+    outline: &'a Outline,
+    marked: &'a BTreeSet<String>,
+    /// Whether a node is a flattened field with a mark, which is about the fields of its type.
+    lends: &'a dyn Fn(&Value) -> bool,
+    /// The types that are being copied.
+    open: Vec<String>,
+}
+
+impl Inliner<'_> {
+    fn inlined(&mut self, mut node: Value, is_lent: bool) -> Result<Value, Vec<Mistake>> {
+        let (outline, is_lent) = (self.outline, is_lent || (self.lends)(&node));
+        let target = outline.target(&node).filter(|(name, _)| is_lent || self.marked.contains(*name));
+        let below: Vec<(&mut Value, bool)> = match &mut node {
+            Value::Object(keywords) => {
+                keywords.iter_mut().map(|(key, child)| (child, PARTS.contains(&key.as_str()))).collect()
+            }
+            Value::Array(items) => items.iter_mut().map(|item| (item, true)).collect(),
             _ => Vec::new(),
         };
-        for child in below {
-            *child = self.inlined(child.take(), marked, open)?;
+        for (child, is_same_value) in below {
+            *child = self.inlined(child.take(), is_lent && is_same_value)?;
         }
         let Some((name, schema)) = target else { return Ok(node) };
-        if open.contains(name) {
+        if self.open.contains(name) {
             let cause = format!(
                 "`{name}` contains itself and has marks for older versions, which a CRD's schema cannot follow"
             );
             let remedy = "put a lens on the field that holds the outermost one";
-            let mark = nodes(schema).flat_map(|node| self.marks(node)).next();
-            let note = mark.map(|mark| mark.note).or(self.notes(schema).last());
+            let mark = nodes(schema).flat_map(|node| outline.marks(node)).next();
+            let note = mark.map(|mark| mark.note).or(outline.notes(schema).last());
             return Err(vec![Mistake::new(note, cause, remedy)]);
         }
-        open.push(name.clone());
-        let copy = self.inlined(schema.clone(), marked, open)?;
-        open.pop();
+        self.open.push(name.clone());
+        let copy = self.inlined(schema.clone(), is_lent)?;
+        self.open.pop();
         node.as_object_mut().and_then(|keywords| keywords.remove("$ref"));
         push(&mut node, "allOf", copy);
         Ok(node)

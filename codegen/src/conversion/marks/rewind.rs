@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::flattened::Lent;
 use super::outline::{Mark, Outline, push};
 use super::survey::list;
 use super::variants::LostVariant;
@@ -38,14 +39,6 @@ pub(super) struct At {
     scope: Path,
     /// The older path that an enclosing field would have, if the older version lacks that field.
     gone: Option<Path>,
-}
-
-/// What a flattened field or a variant says of each of its fields.
-#[derive(Clone, Default)]
-pub(super) struct Lent {
-    /// The older path of the object that held them.
-    base: Option<Path>,
-    pub mark: Option<Mark>,
 }
 
 /// A field on its way to the object that holds it in the older version.
@@ -122,7 +115,9 @@ impl<'a> Rewind<'a> {
         }
         leaving.extend(self.alternatives(node, at, lent));
         if at.gone.is_none() {
-            self.add_former(node, at);
+            leaving.extend(self.add_former(node, at, lent));
+        } else if !leaving.is_empty() {
+            self.refuse_lost_rules(node);
         }
         leaving
     }
@@ -132,25 +127,19 @@ impl<'a> Rewind<'a> {
         self.part(node, &At { scope: path.old.clone(), path, gone: at.gone.clone() }, &Lent::default());
     }
 
-    fn lend(&mut self, member: &Value, at: &At, lent: &Lent) -> Lent {
-        let Some(mark) = self.placing(member, Role::Field) else { return lent.clone() };
-        match mark.marker {
-            VersionMarker::Was(Was { place: Some(place), .. }) => {
-                Lent { base: self.resolve(mark, *place, at, lent), mark: lent.mark }
-            }
-            _ => Lent { base: lent.base.clone(), mark: Some(mark) },
-        }
-    }
-
     fn fields(&mut self, object: &mut Value, at: &At, lent: &Lent) -> Vec<Arrival> {
         let Some(Value::Object(properties)) = object.get_mut("properties").map(Value::take) else { return Vec::new() };
         object["properties"] = Map::new().into();
-        let mut arrivals = Vec::new();
+        let (mut arrivals, mut lacking) = (Vec::new(), Vec::new());
         for (name, mut node) in properties {
             let is_required = list(object, "required").iter().any(|required| *required == name);
             let mark = self.placing(&node, Role::Field).or(lent.mark);
             let inner = self.enter(&name, &node, mark, at, lent);
             let leaving = self.part(&mut node, &inner, &Lent::default());
+            if is_required && inner.is_gone() && leaving.is_empty() && !lent.is_optional {
+                let note = lent.mark.map(|mark| mark.note).or(self.outline.notes(&node).last());
+                lacking.extend(note.map(|note| (name.clone(), note)));
+            }
             arrivals.extend(
                 leaving.into_iter().map(|left| Arrival { is_required: left.is_required && is_required, ..left }),
             );
@@ -164,14 +153,11 @@ impl<'a> Rewind<'a> {
             }
             arrivals.extend(is_kept.then_some(Arrival { path: inner.path.old, node, is_required }));
         }
-        let is_here = |arrival: &Arrival| {
-            at.gone.is_none() && arrival.path.len() > at.path.old.len() && arrival.path.starts_with(&at.path.old)
-        };
-        let (here, leaving): (Vec<_>, _) = arrivals.into_iter().partition(is_here);
-        for Arrival { path, node, is_required } in here {
-            insert(object, &path[at.path.old.len()..], node, is_required);
+        // A struct that the older version lacks is made only when one of its fields arrives.
+        if at.gone.is_none() || !arrivals.is_empty() {
+            lacking.into_iter().for_each(|(name, note)| self.refuse_required(&name, note));
         }
-        leaving
+        settle(object, at, arrivals)
     }
 
     /// Where a field stands on both sides. Notes the edit, if it is one.
@@ -202,8 +188,8 @@ impl<'a> Rewind<'a> {
         inner
     }
 
-    fn resolve(&mut self, mark: Mark, place: Place, at: &At, lent: &Lent) -> Option<Path> {
-        let base = lent.base.as_ref().unwrap_or(&at.path.old);
+    pub fn resolve(&mut self, mark: Mark, place: Place, at: &At, lent: &Lent) -> Option<Path> {
+        let base = lent.holder(at);
         let text = match place {
             Place::Name(name) => return Some(join(base, Step::Field(name.to_owned()))),
             Place::At(text) => text,
@@ -261,7 +247,8 @@ impl<'a> Rewind<'a> {
     }
 
     /// Adds what a type `had`.
-    fn add_former(&mut self, node: &mut Value, at: &At) {
+    fn add_former(&mut self, node: &mut Value, at: &At, lent: &Lent) -> Vec<Arrival> {
+        let mut arrivals = Vec::new();
         for mark in self.marks(node, Role::Type) {
             let (VersionMarker::Had(had), Some(spare)) =
                 (mark.marker, self.outline.definitions.get(&mark.spare_name()))
@@ -269,12 +256,12 @@ impl<'a> Rewind<'a> {
                 continue;
             };
             if had.schema.is_none() {
-                self.add_word(node, at, mark, had, spare.clone());
+                self.add_word(node, (at, lent), mark, had, spare.clone());
                 continue;
             }
-            let step = Step::Field(had.item.ident.to_owned());
-            insert(node, std::slice::from_ref(&step), spare.clone(), false);
-            let (at, note) = (Sides::only(Side::Old, join(&at.path.old, step)), self.outline.notes(spare).last());
+            let path = join(lent.holder(at), Step::Field(had.item.ident.to_owned()));
+            arrivals.push(Arrival { path: path.clone(), node: spare.clone(), is_required: false });
+            let (at, note) = (Sides::only(Side::Old, path), self.outline.notes(spare).last());
             self.edits.moves.push(Difference {
                 at,
                 note,
@@ -283,6 +270,7 @@ impl<'a> Rewind<'a> {
                 ..Difference::default()
             });
         }
+        settle(node, at, arrivals)
     }
 }
 
@@ -294,6 +282,18 @@ impl At {
 
 pub(super) fn members<'a>(node: &'a mut Value, keyword: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
     node.get_mut(keyword).and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+/// Puts the fields that belong in `object` there, and returns the others.
+fn settle(object: &mut Value, at: &At, arrivals: Vec<Arrival>) -> Vec<Arrival> {
+    let is_here = |arrival: &Arrival| {
+        at.gone.is_none() && arrival.path.len() > at.path.old.len() && arrival.path.starts_with(&at.path.old)
+    };
+    let (here, leaving): (Vec<_>, _) = arrivals.into_iter().partition(is_here);
+    for Arrival { path, node, is_required } in here {
+        insert(object, &path[at.path.old.len()..], node, is_required);
+    }
+    leaving
 }
 
 /// What is in the way is joined with the newcomer. If that is wrong, the two versions' forms will show it.

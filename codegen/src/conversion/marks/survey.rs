@@ -4,10 +4,12 @@ use serde_json::{Map, Value};
 
 use super::outline::Outline;
 use crate::conversion::form::Form;
+use crate::conversion::format;
 use crate::declare::__private::Marker;
 use crate::declare::{Role, Timeline};
 
 const LIST_MAP_KEYS: &str = "x-kubernetes-list-map-keys";
+const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// The keywords under which a node has others for the same value.
@@ -18,6 +20,8 @@ struct Survey<'a> {
     timeline: Timeline,
     /// The named types that are being read.
     open: Vec<&'a str>,
+    /// Whether what is being read is one of several alternatives, so that nothing in it is needed.
+    is_in_choice: bool,
 }
 
 impl Outline {
@@ -29,13 +33,17 @@ impl Outline {
         let mut form = Form::default();
         let mut timeline = self.session.timeline.clone();
         timeline.view.shown = version;
-        Survey { outline: self, timeline, open: Vec::new() }.read(node, &mut form);
+        Survey { outline: self, timeline, open: Vec::new(), is_in_choice: false }.read(node, &mut form);
         form
     }
 }
 
 impl Survey<'_> {
     fn read(&mut self, node: &Value, form: &mut Form) {
+        let is_choice = |key| list(node, key).iter().filter(|branch| branch["type"] != "null").count() > 1;
+        let is_optional = self.outline.notes(node).any(|note| note.flattened().is_some_and(|field| field.options > 0));
+        let outer = self.is_in_choice;
+        self.is_in_choice |= is_optional || is_choice("anyOf") || is_choice("oneOf");
         if let Some((name, schema)) = self.outline.target(node) {
             if self.open.contains(&name.as_str()) {
                 form.is_loose = true;
@@ -47,7 +55,9 @@ impl Survey<'_> {
         }
         PARTS.iter().flat_map(|key| list(node, key)).for_each(|part| self.read(part, form));
         for (name, field) in node["properties"].as_object().into_iter().flatten() {
-            self.read(field, form.fields.entry(name.clone()).or_default());
+            let inner = form.fields.entry(name.clone()).or_default();
+            inner.is_needed |= !self.is_in_choice && list(node, "required").iter().any(|required| required == name);
+            self.read(field, inner);
         }
         for items in list(node, "prefixItems").iter().chain(node.get("items")) {
             self.read(items, form.items.get_or_insert_default());
@@ -57,6 +67,7 @@ impl Survey<'_> {
         for values in others.chain(by_pattern).filter(|values| **values != false) {
             self.read(values, form.values.get_or_insert_default());
         }
+        self.is_in_choice = outer;
         keywords(node, form);
         for note in self.outline.notes(node) {
             if note.role != Role::Variant || form.note.is_none() {
@@ -81,7 +92,14 @@ impl Survey<'_> {
                     continue;
                 }
                 _ => {
-                    form.is_open |= matches!(marker, Marker::Set(PRESERVE | "x-kubernetes-embedded-resource", _));
+                    if let Marker::Set(keyword @ (PRESERVE | EMBEDDED), _) = marker {
+                        form.is_only_embedded = *keyword == EMBEDDED && !form.takes_any_key();
+                        form.is_open = true;
+                    }
+                    form.is_needed &= !matches!(marker, Marker::Set("default", _) | Marker::Required(false));
+                    form.has_free_text |= !form.formats.is_empty()
+                        && (matches!(marker, Marker::Set("format", _))
+                            || matches!(marker, Marker::Unset(keywords) if keywords.contains(&"format")));
                     form.is_loose |= matches!(marker, Marker::Set("type" | "enum", _) | Marker::IntOrString)
                         || matches!(marker, Marker::Extend(_) | Marker::Raw(_) | Marker::Schemaless);
                     continue;
@@ -96,13 +114,16 @@ fn keywords(node: &Value, form: &mut Form) {
     let types = texts(&node["type"]);
     let has = |name: &str| types.iter().any(|ty| ty == name);
     let words = [texts(&node["enum"]), texts(&node["const"])].concat();
-    form.has_free_text |= has("string") && words.is_empty();
+    let format = node["format"].as_str().unwrap_or_default();
+    if has("string") && words.is_empty() {
+        match format::of_text(format) {
+            Some(format) => form.formats.push(format),
+            None => form.has_free_text = true,
+        }
+    }
     form.words.extend(words);
     if has("integer") {
-        let format = node["format"].as_str().unwrap_or_default();
-        let bits = format.trim_start_matches(char::is_alphabetic).parse().ok().filter(|bits| (8..64).contains(bits));
-        let half = 1_i128 << (bits.unwrap_or(64_u32) - 1);
-        let (least, most) = if format.starts_with("uint") { (0, 2 * half - 1) } else { (-half, half - 1) };
+        let (least, most) = format::range(format);
         form.range = Some(form.range.map_or((least, most), |(low, high)| (low.min(least), high.max(most))));
     }
     // The generator has the server keep all of a foreign object that lists no fields, such as a `RawExtension`.

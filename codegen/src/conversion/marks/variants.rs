@@ -3,8 +3,9 @@
 use schemars::{Schema, json_schema};
 use serde_json::{Map, Value};
 
+use super::flattened::Lent;
 use super::outline::{Mark, push};
-use super::rewind::{Arrival, At, Lent, Rewind, members};
+use super::rewind::{Arrival, At, Rewind, members};
 use super::survey::list;
 use super::{Path, Step, join};
 use crate::conversion::run::Word;
@@ -28,10 +29,11 @@ impl Rewind<'_> {
             let Some(Value::Array(branches)) = node.get_mut(keyword).map(Value::take) else { continue };
             let is_choice = branches.iter().filter(|branch| branch["type"] != "null").count() > 1;
             let wrappers: Vec<_> = branches.iter().flat_map(field_names).collect();
+            let is_new = lent.mark.is_some_and(|mark| matches!(mark.marker, VersionMarker::AddedIn(..)));
             let mut kept = Vec::new();
             for mut branch in branches {
                 let mut lent = lent.clone();
-                let mark = self.placing(&branch, Role::Variant).filter(|_| !at.is_gone());
+                let mark = self.placing(&branch, Role::Variant).filter(|_| !at.is_gone() && !is_new);
                 if mark.is_none_or(|mark| self.variant(&mut branch, mark, at, &wrappers, &mut lent)) {
                     let mut left = self.part(&mut branch, at, &lent);
                     left.iter_mut().for_each(|arrival| arrival.is_required &= !is_choice);
@@ -70,7 +72,7 @@ impl Rewind<'_> {
         match (mark.marker, slot) {
             (VersionMarker::Was(Was { place: Some(Place::Name(old)), .. }), Some(slot)) => {
                 *slot = (*old).into();
-                self.word(at, tag, mark, Sides { old: Some((*old).to_owned()), new }, Fate::default());
+                self.word((at, lent), tag, mark, Sides { old: Some((*old).to_owned()), new }, Fate::default());
             }
             (&VersionMarker::AddedIn(_, fate), _) => {
                 let rivals = match tag {
@@ -81,7 +83,7 @@ impl Rewind<'_> {
                 };
                 self.edits.variants.push(LostVariant { path: at.path.new.clone(), fields, fate, rivals });
                 match new {
-                    Some(new) => self.word(at, tag, mark, Sides::only(Side::New, new), fate),
+                    Some(new) => self.word((at, lent), tag, mark, Sides::only(Side::New, new), fate),
                     None if fate.fallback.is_some() => {
                         self.fail(mark.note, "a variant that is a field has no `fallback`", "remove it")
                     }
@@ -95,7 +97,7 @@ impl Rewind<'_> {
         true
     }
 
-    pub(super) fn add_word(&mut self, node: &mut Value, at: &At, mark: Mark, had: &Had, branch: Value) {
+    pub(super) fn add_word(&mut self, node: &mut Value, at: (&At, &Lent), mark: Mark, had: &Had, branch: Value) {
         if members(node, "enum").next().is_some() {
             push(node, "enum", had.item.ident.into());
         }
@@ -103,9 +105,17 @@ impl Rewind<'_> {
         self.word(at, tag(tagging(mark.note)), mark, Sides::only(Side::Old, had.item.ident.to_owned()), had.fate);
     }
 
-    fn word(&mut self, at: &At, tag: Option<&str>, mark: Mark, name: Sides<Option<String>>, fate: Fate) {
+    fn word(
+        &mut self,
+        (at, lent): (&At, &Lent),
+        tag: Option<&str>,
+        mark: Mark,
+        name: Sides<Option<String>>,
+        fate: Fate,
+    ) {
+        let holder = Sides { old: lent.holder(at), new: &at.path.new };
         let path = Sides::each(|side| {
-            tag.map_or_else(|| at.path[side].clone(), |tag| join(&at.path[side], Step::Field(tag.to_owned())))
+            tag.map_or_else(|| at.path[side].clone(), |tag| join(holder[side], Step::Field(tag.to_owned())))
         });
         let word = Word { name, fallback: fate.fallback, is_dropped: fate.keep == Some(Keep::Drop) };
         self.edits.words.push((path, mark, word));

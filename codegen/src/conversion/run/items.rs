@@ -3,7 +3,7 @@
 //! An entry of a map is known by its key, and an item of a list by its `list_map_keys`. In a list without keys it is
 //! known by its index, and one more annotation holds the items' fingerprints to follow them when the list is edited.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
@@ -113,13 +113,21 @@ fn fingerprint(item: &Value) -> String {
 
 /// The index that each item had. One that matches none was edited in its place, if the list has kept its length and
 /// the item that was there has not moved.
-fn align(earlier: &[String], now: &[String]) -> Vec<Option<usize>> {
-    let has_stayed = |index: usize| earlier.get(index) == now.get(index);
+pub(super) fn align(earlier: &[String], now: &[String]) -> Vec<Option<usize>> {
+    let is_same = |(earlier, now): &(&String, &String)| earlier == now;
+    let head = earlier.iter().zip(now).take_while(is_same).count();
+    let tail = earlier[head..].iter().rev().zip(now[head..].iter().rev()).take_while(is_same).count();
+    // Alike items are told apart by their place, which in the tail of a list is counted from its end.
+    let stayed = |index: usize| match now.len() - index {
+        from_end if from_end <= tail => Some(earlier.len() - from_end),
+        _ => (index < head || (earlier.len() == now.len() && earlier[index] == now[index])).then_some(index),
+    };
+    let taken: HashSet<_> = (0..now.len()).filter_map(stayed).collect();
     let mut free = HashMap::<_, VecDeque<_>>::new();
-    for (index, print) in earlier.iter().enumerate().filter(|(index, _)| !has_stayed(*index)) {
+    for (index, print) in earlier.iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
         free.entry(print).or_default().push_back(index);
     }
-    let find = |(index, print)| if has_stayed(index) { Some(index) } else { free.get_mut(print)?.pop_front() };
+    let find = |(index, print)| stayed(index).or_else(|| free.get_mut(print)?.pop_front());
     let mut found: Vec<_> = now.iter().enumerate().map(find).collect();
     if earlier.len() == now.len() {
         free.into_values().flatten().for_each(|index| _ = found[index].get_or_insert(index));
@@ -143,5 +151,7 @@ mod tests {
         assert_eq!(follow("ab", "bc"), "1-");
         assert_eq!(follow("ab", "x"), "-");
         assert_eq!(follow("aa", "xa"), "01");
+        assert_eq!(follow("aa", "xaa"), "-01");
+        assert_eq!(follow("aba", "ba"), "12");
     }
 }

@@ -3,6 +3,7 @@
 //! Every field that differs is first taken out, the deepest first, and then put in its other place, the shallowest
 //! first. So fields may trade places, and what no mark names is never touched.
 
+mod incomplete;
 mod items;
 mod recode;
 
@@ -95,10 +96,13 @@ impl Field {
 impl Run<'_> {
     pub fn apply(&mut self, plan: &Plan, scope: &mut Value) {
         let (from, to) = (self.from, self.from.other());
-        let mut bare = vec![None; plan.fields.len()];
+        let (mut bare, mut incomplete) = (vec![None; plan.fields.len()], Vec::new());
         for (index, _, spot) in plan.side(from).filter(|(_, field, _)| field.is_parent) {
-            bare[index] = get(scope, &spot.path).filter(|value| !has_fields(value)).cloned();
+            let value = get(scope, &spot.path);
+            bare[index] = value.filter(|value| !has_fields(value)).cloned();
+            incomplete.extend(value.is_some_and(|value| spot.form.is_incomplete(value)).then_some(index));
         }
+        let first_loss = self.annotations.losses.len();
 
         let strays: Vec<_> =
             plan.side(from).filter(|(_, field, _)| field.has_rival(scope)).map(|(index, ..)| index).collect();
@@ -113,15 +117,22 @@ impl Run<'_> {
             }
         }
 
+        let was_shown: Vec<_> = taken.iter().map(Option::is_some).collect();
+        let mut is_shown = vec![false; plan.fields.len()];
         for (index, field, target) in plan.side(to) {
             let Some(source) = &field.at[from] else { continue };
             let value = self.convert(field, source, target, take(&mut taken[index]), scope);
+            is_shown[index] = value.is_some();
             value.into_iter().for_each(|value| put(scope, &target.path, value));
         }
+        self.excuse_incomplete(plan, &incomplete, &is_shown, first_loss);
 
         for (index, field, target) in plan.side(to).rev() {
             if field.at[from].is_none() || field.is_parent {
                 self.restore(field, target, scope);
+            }
+            if field.is_parent {
+                self.remove_if_incomplete(plan, target, &was_shown, scope);
             }
             // The way back empties this parent again, and would take it for one that was never there.
             if let (Some(source), Some(value)) = (&field.at[from], take(&mut bare[index]))
@@ -175,15 +186,13 @@ impl Run<'_> {
     ) -> Option<Value> {
         let Some(recode) = &field.recode else { return value };
         let back = |converted: &Value| recode.apply(converted, self.from.other());
-        if let Some(Some(original)) = self.find(&target.path)
-            && target.form.fits(&original)
-            && back(&original) == value
-            && (value.is_some() || is_anchored(scope, target))
-        {
-            return Some(original);
-        }
-        let value = value?;
-        let converted = recode.apply(&value, self.from);
+        let original = self.find(&target.path).flatten();
+        let converted =
+            match original.filter(|kept| target.form.fits(kept) && (value.is_some() || is_anchored(scope, target))) {
+                Some(original) => recode.restore(&original, value.as_ref(), self.from),
+                None => recode.apply(value.as_ref()?, self.from),
+            };
+        let Some(value) = value else { return converted };
         if converted.as_ref().and_then(back).as_ref() != Some(&value) {
             let how = recode.keeps(&value, self.from);
             self.annotations.record(source.path.clone(), Some(value), how);

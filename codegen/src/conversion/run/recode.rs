@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::conversion::annotations::How;
+use super::items::align;
+use crate::conversion::annotations::{How, canonical};
 use crate::conversion::sides::{Side, Sides};
 use crate::declare::__private::JsonLens;
 
@@ -39,6 +40,51 @@ impl Recode {
             }
             (Self::Each(_), _) => Some(value.clone()),
         }
+    }
+
+    /// Converts `present`, but gives what is left of a kept `original` wherever that still means the same.
+    pub fn restore(&self, original: &Value, present: Option<&Value>, from: Side) -> Option<Value> {
+        if self.apply(original, from.other()).as_ref() == present {
+            return Some(original.clone());
+        }
+        match (self, original, present?) {
+            (Self::Each(each), Value::Array(original), Value::Array(present)) => {
+                Some(each.restore_items(original, present, from))
+            }
+            (Self::Each(each), Value::Object(original), Value::Object(present)) => {
+                let kept = original.iter().map(|(key, kept)| (key, each.restore(kept, present.get(key), from)));
+                let added = present.iter().filter(|(key, _)| !original.contains_key(*key));
+                let all = kept.chain(added.map(|(key, value)| (key, each.apply(value, from))));
+                Some(all.filter_map(|(key, value)| Some((key, value?))).collect())
+            }
+            (.., present) => self.apply(present, from),
+        }
+    }
+
+    /// An item that has no image comes back after the last one before it that is still there.
+    fn restore_items(&self, original: &[Value], present: &[Value], from: Side) -> Value {
+        let images: Vec<_> = original.iter().map(|item| self.apply(item, from.other())).collect();
+        let (shown, earlier): (Vec<_>, Vec<_>) =
+            images.iter().enumerate().filter_map(|(index, image)| Some((index, canonical(image.as_ref()?)))).unzip();
+        let now: Vec<_> = present.iter().map(canonical).collect();
+        let (mut items, mut positions) = (Vec::new(), vec![None; original.len()]);
+        for (position, (item, found)) in present.iter().zip(align(&earlier, &now)).enumerate() {
+            let converted = match found.map(|found| shown[found]) {
+                Some(index) => {
+                    positions[index] = Some(position);
+                    self.restore(&original[index], Some(item), from)
+                }
+                None => self.apply(item, from),
+            };
+            items.extend(converted.map(|item| (Some(position), item)));
+        }
+        let mut after = None;
+        for ((item, image), position) in original.iter().zip(&images).zip(positions) {
+            after = position.or(after);
+            items.extend(image.is_none().then(|| (after, item.clone())));
+        }
+        items.sort_by_key(|(position, _)| *position);
+        items.into_iter().map(|(_, item)| item).collect()
     }
 
     /// What becomes of a value that converting back would not give.

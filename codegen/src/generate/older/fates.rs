@@ -7,6 +7,7 @@ use crdsmith_server::cel;
 use crate::conversion::marks::{Difference, Recode};
 use crate::conversion::{Kind, Link, Side};
 use crate::declare::__private::{Hazard, Keep};
+use crate::generate::enum_values;
 use crate::generate::root::origin;
 
 /// The most that the server takes in an object's annotations.
@@ -68,10 +69,16 @@ pub(super) fn hazards(link: &Link, definition: &Definition) -> Vec<Error> {
             (!hazards.is_empty()).then_some((path, hazards))
         });
         let Some((path, hazards)) = found else { continue };
+        let bound = if hazards.contains(&Hazard::Unbounded) {
+            "bound it and the lists and maps around it with `max_length`, `max_items` or `max_properties`, or "
+        } else {
+            ""
+        };
         let (words, reasons): (Vec<_>, Vec<_>) = hazards.into_iter().map(explain).unzip();
         let error =
             Error::new(format!("{} would be kept in an annotation, but {}", code(&path.to_string()), list(reasons)));
-        let remedy = format!("give both versions the field, or drop it, or accept this with `despite = {words:?}`");
+        let remedy =
+            format!("{bound}give both versions the field, or drop it, or accept this with `despite = {words:?}`");
         errors.push(error.at(&difference.note.map(|note| origin(&note, None)).unwrap_or_default()).remedy(remedy));
     }
     errors
@@ -151,7 +158,7 @@ fn most_bytes(node: &Schema) -> Option<u64> {
     let is_short =
         matches!(node.format.as_deref(), Some("date" | "date-time" | "uuid" | "ipv4" | "ipv6" | "cidr" | "mac"));
     match node.ty {
-        _ if !node.allowed.is_empty() || is_short => Some(64),
+        _ if enum_values(node).next().is_some() || is_short => Some(64),
         _ if node.preserve_unknown_fields => None,
         Some(Type::Boolean | Type::Integer | Type::Number) => Some(24),
         Some(Type::String) | None => node.max_length?.try_into().ok(),

@@ -1,6 +1,7 @@
 //! The older API versions of a root type, and the conversions of a kind.
 
 mod fates;
+mod json_path;
 mod names;
 mod settings;
 

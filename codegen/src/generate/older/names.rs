@@ -7,7 +7,7 @@ use crdsmith_model::prose::{closest, code};
 
 use crate::conversion::marks::older_versions;
 use crate::declare::__private::{Marker, Type, VersionMarker};
-use crate::declare::{Note, Role, Timeline};
+use crate::declare::{Note, Role, Timeline, age};
 use crate::generate::releases::members;
 use crate::generate::root::{Root, origin};
 
@@ -50,8 +50,19 @@ fn check(markers: &[Marker], known: &BTreeMap<&'static str, bool>) -> Vec<Error>
                     let add = format!(
                         "give the root type `older_version({name:?})`, or remove the marker if that version is gone"
                     );
-                    let remedy = closest(name, candidates())
-                        .map_or(add.clone(), |likely| format!("write {}, or {add}", code(likely)));
+                    let before = known.keys().filter(|other| age(other) < age(name)).max_by_key(|other| age(other));
+                    let remedy = match (closest(name, candidates()), before) {
+                        (_, Some(before)) if known.contains_key(name) && known[before] => {
+                            format!("this marker names the older of two versions: write {}", code(before))
+                        }
+                        _ if known.contains_key(name) => {
+                            "this marker names the older of two versions: write that one, and give the root type its \
+                             `older_version(…)`"
+                                .to_owned()
+                        }
+                        (Some(likely), _) => format!("write {}, or {add}", code(likely)),
+                        (None, _) => add,
+                    };
                     let which = if may_be_newest { "version" } else { "older version" };
                     errors.push(
                         Error::new(format!("no root type of the project has the {which} {}", code(name)))

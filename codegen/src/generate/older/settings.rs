@@ -3,6 +3,7 @@
 use crdsmith_model::Result;
 use serde_json::{Value, json};
 
+use super::json_path;
 use crate::conversion::Kind;
 use crate::conversion::marks::older_versions;
 use crate::declare::__private::Marker;
@@ -23,7 +24,7 @@ pub(in crate::generate) fn adapt_settings(
     };
     let kind = Kind::new(root.group, root.kind, &[(root.own_version, root.ty)], timeline).map_err(super::error)?;
     let follow = |path: &mut Value| {
-        let older = path.as_str().and_then(|path| older_path(&kind, root, path));
+        let older = path.as_str().and_then(|path| json_path::follow(&kind, path, root.own_version, root.version));
         older.map(|older| *path = older.into()).is_some()
     };
     for list in ["additionalPrinterColumns", "selectableFields"] {
@@ -47,12 +48,4 @@ pub(in crate::generate) fn adapt_settings(
     }
     merge(version, own);
     Ok(())
-}
-
-/// Follows the fields of a JSONPath up to its first bracket.
-fn older_path(kind: &Kind, root: &Root, path: &str) -> Option<String> {
-    let (fields, rest) = path.split_at(path.find(['[', '\\']).unwrap_or(path.len()));
-    let Some(fields) = fields.strip_prefix('.') else { return Some(path.to_owned()) };
-    let place: Vec<_> = fields.split('.').map(str::to_owned).collect();
-    Some(format!(".{}{rest}", kind.follow(&place, root.own_version, root.version)?.join(".")))
 }

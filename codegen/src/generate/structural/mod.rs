@@ -22,6 +22,7 @@ mod widen;
 
 use crdsmith_model::{Result, Schema};
 pub(super) use markers::evaluate;
+pub(crate) use null::enum_values;
 #[cfg(feature = "tasks")]
 pub use translate::QUANTITY_PATTERN;
 pub(super) use translate::says_nothing;

@@ -41,6 +41,11 @@ pub(super) fn spare_from_enum(schema: &mut Schema) {
     }
 }
 
+/// Those of a node's `enum`, wherever [`spare_from_enum`] has left them.
+pub(crate) fn enum_values(schema: &Schema) -> impl Iterator<Item = &Value> {
+    schema.allowed.iter().chain(schema.all_of.iter().flat_map(|branch| &branch.allowed))
+}
+
 pub(super) fn settle(schema: &mut Schema, dialect: Dialect) {
     let Some(index) = schema.extras.0.iter().position(|extra| extra.key == IMPLIED && extra.value == true) else {
         return;
