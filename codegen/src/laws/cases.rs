@@ -1,12 +1,14 @@
 //! The resources that the laws are tested on.
 
 use crdsmith_diff::sample::root_of;
-use crdsmith_model::{Definition, Scope, Version};
+use crdsmith_model::{Definition, Schema, Scope, Type, Version};
 use fastrand::Rng;
-use serde_json::{Value, json};
+use serde_json::{Number, Value, json};
 
 use super::json::{is_field, places, schemas, set, with};
 use super::trial::Law;
+use crate::conversion::integer_range;
+use crate::generate::enum_values;
 
 /// A schema does not say that a string is a duration or a number, so a sample never is one.
 const SPELLINGS: &[&str] =
@@ -27,7 +29,7 @@ pub(super) fn variations(
     }
     let is_free_text = |place: &[String]| {
         let node = schemas(root_of(version), place).get(place.len()).copied();
-        node.is_some_and(|node| node.pattern.is_none() && node.format.is_none() && node.allowed.is_empty())
+        node.is_some_and(|node| node.pattern.is_none() && node.format.is_none() && enum_values(node).next().is_none())
     };
     let odds = random.u8(1..5);
     let whole = vary(&whole, |place, value| {
@@ -41,6 +43,11 @@ pub(super) fn variations(
         4 if value.is_object() => Some(Some(json!({}))),
         _ => None,
     });
+    let extreme = vary(&whole, |place, _| {
+        let ends = extremes(schemas(root_of(version), place).get(place.len())?)?;
+        random.choice(ends).map(|end| Some(end.into()))
+    });
+    let extreme = (extreme != whole).then_some((extreme, Law::PARTIAL));
     let wrong = [
         json!(null),
         json!(true),
@@ -56,8 +63,19 @@ pub(super) fn variations(
         [2, 4, 8, 16].map(|odds| vary(&whole, |_, _| (random.u8(..odds) == 0).then(|| random.choice(&wrong).cloned())));
     [(whole, Law::WHOLE), (partial, Law::PARTIAL)]
         .into_iter()
+        .chain(extreme)
         .chain(invalid.map(|resource| (resource, Law::INVALID)))
         .collect()
+}
+
+/// The least and the greatest value of an integer, where arithmetic overflows.
+fn extremes(node: &Schema) -> Option<[i64; 2]> {
+    let (least, most) = integer_range(node.format.as_deref().unwrap_or_default());
+    let end = |bound: &Option<Number>, of_type: i128| {
+        bound.as_ref().and_then(Number::as_i64).unwrap_or(of_type.try_into().unwrap_or(i64::MAX))
+    };
+    (node.ty == Some(Type::Integer) && enum_values(node).next().is_none())
+        .then(|| [end(&node.minimum, least), end(&node.maximum, most)])
 }
 
 /// `edit` gives nothing to leave a value alone, and `Some(None)` to remove it.

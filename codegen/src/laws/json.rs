@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use crdsmith_model::Schema;
+use crdsmith_server::validate::{Finding, Segment};
 use serde_json::Value;
 
 /// Keys and indexes.
-pub(super) type Place = Vec<String>;
+pub(crate) type Place = Vec<String>;
 
 /// Every value but the resource itself and what is in `apiVersion`, `kind` and `metadata`, parents first.
 pub(super) fn places(resource: &Value) -> Vec<(Place, &Value)> {
@@ -24,7 +25,7 @@ pub(super) fn places(resource: &Value) -> Vec<(Place, &Value)> {
 }
 
 /// The values that hold no others. An empty object says nothing, so it is none.
-pub(super) fn leaves(resource: &Value) -> BTreeMap<Place, &Value> {
+pub(crate) fn leaves(resource: &Value) -> BTreeMap<Place, &Value> {
     let is_leaf = |value: &Value| !value.is_object() && value.as_array().is_none_or(Vec::is_empty);
     places(resource).into_iter().filter(|(_, value)| is_leaf(value)).collect()
 }
@@ -43,6 +44,14 @@ pub(super) fn differences(one: &Value, other: &Value) -> Vec<Place> {
 
 pub(crate) fn get<'a>(resource: &'a Value, place: &[String]) -> Option<&'a Value> {
     place.iter().try_fold(resource, |value, key| value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?)))
+}
+
+pub(crate) fn location(finding: &Finding) -> Place {
+    let key = |segment: &Segment| match segment {
+        Segment::Key(key) => key.clone(),
+        Segment::Index(index) => index.to_string(),
+    };
+    finding.location.iter().map(key).collect()
 }
 
 /// Replaces or removes a value that is there.
@@ -69,7 +78,7 @@ pub(super) fn is_field(resource: &Value, place: &[String]) -> bool {
 }
 
 /// The schemas on the way to a place, from the root's on, as far as there are any.
-pub(super) fn schemas<'a>(root: &'a Schema, place: &[String]) -> Vec<&'a Schema> {
+pub(crate) fn schemas<'a>(root: &'a Schema, place: &[String]) -> Vec<&'a Schema> {
     let below =
         place.iter().scan(root, |node, key| node.items.as_deref().or(node.entry(key)).inspect(|next| *node = next));
     [root].into_iter().chain(below).collect()

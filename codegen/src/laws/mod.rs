@@ -1,10 +1,11 @@
 //! Tests a project's conversions on seeded resources.
 
 mod cases;
-mod json;
+mod edits;
+pub(crate) mod json;
 mod trial;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_diff::sample::Sampler;
 use crdsmith_model::conversions::Conversions;
@@ -13,8 +14,6 @@ use crdsmith_model::{Definition, Diagnostic, Error, Level, Version, parallel};
 use crdsmith_server::validate::Validator;
 use fastrand::Rng;
 
-#[cfg(feature = "tasks")]
-pub(crate) use self::json::get as value_at;
 use self::trial::{Law, Trial};
 use crate::conversion::Kind;
 use crate::{Project, Warning};
@@ -39,7 +38,7 @@ pub struct Laws<'a> {
 }
 
 impl<'a> Laws<'a> {
-    /// For each pair of versions in the project's last release, whether marks or functions convert them.
+    /// For each pair of versions in the project's last release, in every channel, whether marks or functions convert them.
     pub fn of(project: &'a Project) -> Self {
         Self { project, cases: 200, seed: 0 }
     }
@@ -63,7 +62,15 @@ impl<'a> Laws<'a> {
     /// project cannot be generated, or has nothing to convert.
     pub fn check(self) -> Result<Vec<Warning>, crate::Error> {
         let mut kinds = Vec::new();
-        for crd in self.project.generate_latest()?.definitions.iter().map(|definition| &definition.0) {
+        let mut crds = Vec::new();
+        for channel in self.project.each_channel() {
+            for definition in channel.generate_latest()?.definitions {
+                if !crds.contains(&definition.0) {
+                    crds.push(definition.0);
+                }
+            }
+        }
+        for crd in &crds {
             let kind = self.project.conversions(&crd.spec.group, &crd.spec.names.kind).map_err(crate::Error)?;
             // The validator is to judge each version by itself.
             kinds.extend(kind.map(|kind| (kind, Definition { conversions: Conversions::default(), ..crd.clone() })));
@@ -82,12 +89,20 @@ impl<'a> Laws<'a> {
                 "there is no conversion to test in the last release of {}",
                 code(self.project.name())
             ));
-            return Err(crate::Error(
-                error.remedy("a root type needs `older_version(…)` or `converts_to(…)`, and `cases` a number above 0"),
-            ));
+            return Err(crate::Error(error.remedy(if kinds.is_empty() {
+                "a root type needs `older_version(…)` or `converts_to(…)`"
+            } else if pairs.is_empty() {
+                "that release has one version of each kind: remove this test until it has two again"
+            } else {
+                "give `cases` a number above 0"
+            })));
         }
         let found = parallel::map(&pairs, |&(kind, crd, versions)| self.test(kind, crd, versions));
-        let (errors, warnings): (Vec<_>, Vec<_>) = found.into_iter().flatten().partition(Diagnostic::is_error);
+        // Channels share most of their faults, and differ in the resources that show them.
+        let mut seen = BTreeSet::new();
+        let is_new = |found: &Diagnostic| seen.insert(found.to_string().lines().next().map(str::to_owned));
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            found.into_iter().flatten().filter(is_new).partition(Diagnostic::is_error);
         Error::all(errors.into_iter().map(Error::from)).map_err(crate::Error)?;
         Ok(warnings.iter().map(|warning| Warning(warning.to_string())).collect())
     }

@@ -4,11 +4,11 @@
 use crdsmith_diff::sample::root_of;
 use crdsmith_model::prose::{code, literal};
 use crdsmith_model::{Diagnostic, Level, Version};
-use crdsmith_server::validate::{Endpoint, Segment, Validator};
+use crdsmith_server::validate::{Endpoint, Validator};
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::json::{Place, differences, empty_objects, get, is_field, leaves, places, schemas, spell, with};
+use super::json::{Place, differences, empty_objects, get, is_field, leaves, location, places, schemas, spell, with};
 use crate::conversion::{How, Kind, Loss, Spellings};
 
 /// How many fields of one resource are taken out or edited while searching. Shrinking tries all.
@@ -41,7 +41,7 @@ pub(super) struct Breach<'a> {
 }
 
 /// A place in a version, and what completes a sentence about it.
-type Found<'a> = (&'a Version, Place, String);
+pub(super) type Found<'a> = (&'a Version, Place, String);
 
 impl<'a> Trial<'a> {
     pub fn breaches(&self, law: Law, resource: &Value, random: Option<&mut Rng>) -> Vec<Breach<'a>> {
@@ -96,22 +96,22 @@ impl<'a> Trial<'a> {
         Diagnostic::new(if *law < Law::Valid { Level::Error } else { Level::Warning }, origin, message).help(remedy)
     }
 
-    fn convert(&self, resource: &Value, to: &Version) -> Result<(Value, Vec<Loss>), String> {
+    pub fn convert(&self, resource: &Value, to: &Version) -> Result<(Value, Vec<Loss>), String> {
         let mut image = resource.clone();
         let losses = self.kind.convert(&mut image, &to.name, Spellings::Kept).map_err(|error| error.to_string())?;
         Ok((image, losses))
     }
 
-    fn there(&self, resource: &Value) -> Option<Value> {
+    pub fn there(&self, resource: &Value) -> Option<Value> {
         Some(self.convert(resource, self.to).ok()?.0)
     }
 
-    fn back(&self, image: &Value) -> Option<Value> {
+    pub fn back(&self, image: &Value) -> Option<Value> {
         Some(self.convert(image, self.from).ok()?.0)
     }
 
     /// Once the resource is shrunk, its deepest value is the one that matters.
-    fn suspect(&self, resource: &Value) -> Place {
+    pub fn suspect(&self, resource: &Value) -> Place {
         places(resource).pop().map(|(place, _)| place).unwrap_or_default()
     }
 
@@ -136,7 +136,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Whether a difference at `place` of `version` comes from a declared drop.
-    fn is_dropped(&self, losses: &[Loss], version: &Version, place: &[String]) -> bool {
+    pub fn is_dropped(&self, losses: &[Loss], version: &Version, place: &[String]) -> bool {
         losses.iter().filter(|loss| loss.how == How::Dropped).any(|loss| {
             let dropped = self.kind.follow(&loss.path, loss.version, &version.name);
             dropped.is_none_or(|dropped| place.starts_with(&dropped) || dropped.starts_with(place))
@@ -195,7 +195,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The fields that are not part of a value that is converted as a whole.
-    fn separate_fields(&self, resource: &Value, [from, to]: [&Version; 2]) -> Vec<Place> {
+    pub fn separate_fields(&self, resource: &Value, [from, to]: [&Version; 2]) -> Vec<Place> {
         let is_separate =
             |place: &Place| self.kind.depth_in_recoded(place, &from.name, &to.name).is_none_or(|depth| depth == 0);
         places(resource)
@@ -203,77 +203,6 @@ impl<'a> Trial<'a> {
             .map(|(place, _)| place)
             .filter(|place| is_field(resource, place) && is_separate(place))
             .collect()
-    }
-
-    fn edits_win(&self, resource: &Value, image: &Value, random: Option<&mut Rng>) -> Option<Found<'a>> {
-        let bare = with_annotations(resource, image, None);
-        let (back, bare_back) = (self.back(image)?, self.back(&bare)?);
-        if bare != *image {
-            let garbled = self.convert(&with_annotations(resource, image, Some("{\"")), self.from);
-            let place = garbled
-                .map_or_else(|_| Some(self.suspect(resource)), |(garbled, _)| differences(&garbled, &bare_back).pop());
-            if let Some(place) = place {
-                return Some((self.from, place, "suffers from a garbled annotation".to_owned()));
-            }
-        }
-        let mut fields = self.separate_fields(image, [self.to, self.from]);
-        fields.retain(|place| {
-            get(image, place).is_some_and(|value| !value.is_object() && !value.is_array()) && !self.is_key(place)
-        });
-        choose(&mut fields, random);
-        let mut edits = fields
-            .iter()
-            .flat_map(|place| self.other_values(image, place).into_iter().map(move |value| (place, value)));
-        edits.find_map(|(place, value)| {
-            let edited = with(image, place, value.clone());
-            let (returned, losses) = self.convert(&edited, self.from).ok()?;
-            let edit = format!("is edited from {} to {}", show(image, place), show(&edited, place));
-            let again = self.there(&returned)?;
-            if get(&again, place) != value.as_ref() && !self.is_dropped(&losses, self.to, place) {
-                return Some((self.to, place.clone(), format!("{edit}, and reads back as {}", show(&again, place))));
-            }
-            let counterparts = differences(&bare_back, &self.back(&with(&bare, place, value))?);
-            let is_tag =
-                self.kind.depth_in_recoded(place, &self.to.name, &self.from.name).is_some() && self.is_word(place);
-            let whole = self
-                .kind
-                .follow(place, &self.to.name, &self.from.name)
-                .map(|whole| whole[..whole.len() - usize::from(is_tag)].to_vec());
-            let is_stray = |changed: &Place| {
-                !counterparts.iter().chain(&whole).any(|counterpart| changed.starts_with(counterpart))
-            };
-            let stray = differences(&back, &returned).into_iter().find(is_stray)?;
-            Some((
-                self.to,
-                place.clone(),
-                format!("{edit}, and {} changes too", code(&spell(root_of(self.from), &stray, None))),
-            ))
-        })
-    }
-
-    /// An item with another key is another item.
-    fn is_key(&self, place: &[String]) -> bool {
-        let list = place.len().checked_sub(2).and_then(|depth| schemas(root_of(self.to), place).get(depth).copied());
-        list.zip(place.last()).is_some_and(|(list, name)| list.list_map_keys.contains(name))
-    }
-
-    /// It may be the tag of an enum, and then decides which of the fields beside it can be there.
-    fn is_word(&self, place: &[String]) -> bool {
-        schemas(root_of(self.to), place).get(place.len()).is_some_and(|node| !node.allowed.is_empty())
-    }
-
-    fn other_values(&self, image: &Value, place: &[String]) -> Vec<Option<Value>> {
-        let allowed =
-            schemas(root_of(self.to), place).get(place.len()).map(|node| node.allowed.clone()).unwrap_or_default();
-        let present = get(image, place).unwrap_or(&Value::Null);
-        let others = match present {
-            _ if !allowed.is_empty() => allowed,
-            Value::Bool(flag) => vec![(!flag).into()],
-            Value::Number(_) => vec![7.into(), 60.into()],
-            Value::String(_) => vec!["7m0s".into(), "7".into()],
-            _ => Vec::new(),
-        };
-        others.into_iter().filter(|other| other != present).take(2).map(Some).chain([None]).collect()
     }
 
     fn pure(&self, resource: &Value, image: &Value) -> Option<Found<'a>> {
@@ -296,14 +225,7 @@ impl<'a> Trial<'a> {
         if errors.is_empty() || self.stored(resource.clone()).is_none() || !self.to.served {
             return Vec::new();
         }
-        let key = |segment: &Segment| match segment {
-            Segment::Key(key) => key.clone(),
-            Segment::Index(index) => index.to_string(),
-        };
-        errors
-            .iter()
-            .map(|error| (self.to, error.location.iter().map(key).collect(), format!("is refused: {}", error.message)))
-            .collect()
+        errors.iter().map(|error| (self.to, location(error), format!("is refused: {}", error.message))).collect()
     }
 
     fn defaults_agree(&self, resource: &Value, image: Value) -> Option<Found<'a>> {
@@ -325,7 +247,7 @@ impl<'a> Trial<'a> {
 }
 
 /// The image with the annotations that converting added set to `text`, or without them.
-fn with_annotations(resource: &Value, image: &Value, text: Option<&str>) -> Value {
+pub(super) fn with_annotations(resource: &Value, image: &Value, text: Option<&str>) -> Value {
     let own = &resource["metadata"]["annotations"];
     let mut edited = image.clone();
     for key in image["metadata"]["annotations"]
@@ -344,13 +266,13 @@ fn with_annotations(resource: &Value, image: &Value, text: Option<&str>) -> Valu
     edited
 }
 
-fn choose(fields: &mut Vec<Place>, random: Option<&mut Rng>) {
+pub(super) fn choose(fields: &mut Vec<Place>, random: Option<&mut Rng>) {
     if let Some(random) = random {
         random.shuffle(fields);
         fields.truncate(TRIED);
     }
 }
 
-fn show(resource: &Value, place: &[String]) -> String {
+pub(super) fn show(resource: &Value, place: &[String]) -> String {
     get(resource, place).map_or_else(|| "nothing".to_owned(), literal)
 }

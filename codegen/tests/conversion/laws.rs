@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicI32, Ordering};
 
+use crdsmith::conversion::lens::Lens;
 use crdsmith::conversion::{Annotations, Converter, Laws};
 use crdsmith::{Crd, Project, Schema};
 use serde::{Deserialize, Serialize};
@@ -219,4 +220,69 @@ fn a_converter_joins_root_types_only_by_their_functions() {
         &["nothing converts Pool"],
     );
     assert_has(Converter::of::<Joined>().unwrap_err().to_string(), &["`v2`, which is no later version"]);
+}
+
+#[test]
+fn total_catches_an_overflow_in_any_channel() {
+    struct Milliseconds;
+
+    impl Lens for Milliseconds {
+        type Old = i32;
+        type New = i32;
+
+        fn up(old: &i32) -> Option<i32> {
+            Some(old.checked_mul(1000).expect("overflow"))
+        }
+
+        fn down(new: &i32) -> Option<i32> {
+            Some(new / 1000)
+        }
+    }
+
+    job! {
+        struct Spec {
+            #[crd(feature = "wait", was("v1beta1", via = Milliseconds))]
+            #[serde(skip_serializing_if = "Option::is_none")]
+            wait: Option<i32>,
+        }
+    }
+    let error = verdict(Project::new("jobs").channel("beta", ["wait"]).crd::<Job>());
+    assert_has(error.unwrap_err(), &["(Spec::wait)", "\"total\"", "overflow"]);
+}
+
+#[test]
+fn edits_win_catches_a_list_that_is_kept_only_whole() {
+    fn plain(modes: &Value) -> Value {
+        let plain = |mode: &Value| if mode == "Fast" { "Slow".into() } else { mode.clone() };
+        modes.as_array().map_or(modes.clone(), |modes| modes.iter().map(plain).collect())
+    }
+
+    fn up(object: &mut Value, annotations: &mut Annotations) {
+        if let Some(kept) = annotations.restore("/modes").filter(|kept| plain(kept) == object["modes"]) {
+            object["modes"] = kept;
+        }
+    }
+
+    fn down(object: &mut Value, annotations: &mut Annotations) {
+        if let Some(modes) = object.get_mut("modes").filter(|modes| plain(modes) != **modes) {
+            annotations.keep("/modes", std::mem::replace(modes, plain(modes)));
+        }
+    }
+
+    #[derive(Crd, Serialize)]
+    #[crd(group = "example.com", version = "v1", kind = "Run", converts_to("v2", up = up, down = down))]
+    struct Old {
+        #[crd(items(enum = ["Slow", "Off"]))]
+        modes: Vec<String>,
+    }
+
+    #[derive(Crd, Serialize)]
+    #[crd(group = "example.com", version = "v2", storage, conversion_webhook(url = "https://localhost"))]
+    struct Run {
+        #[crd(items(enum = ["Fast", "Slow", "Off"]))]
+        modes: Vec<String>,
+    }
+
+    let error = verdict(Project::new("runs").crd::<Old>().crd::<Run>());
+    assert_has(error.unwrap_err(), &["\"edits win\"", "`.modes` loses both"]);
 }

@@ -6,6 +6,8 @@ use crdsmith::conversion::lens::{DurationToSeconds, OneToList};
 use crdsmith::{Crd, Project, Schema};
 use serde::Serialize;
 
+use super::assert_refused;
+
 /// Generates a resource whose `spec` and `status` have these fields.
 macro_rules! generate {
     ($(#[$marker:meta])* spec { $($spec:tt)* } $(status { $($status:tt)* })?) => {{
@@ -34,7 +36,7 @@ fn assert_fails(result: Result<(), String>, field: &str, cause: &str) {
 struct Limits {
     #[crd(was("v1beta1", at = "../cpu"))]
     cpu: i32,
-    memory: i32,
+    memory: Option<i32>,
 }
 
 #[test]
@@ -42,7 +44,7 @@ fn a_difference_needs_a_fate() {
     assert_fails(
         generate!(spec {
             #[crd(added_in("v1"))]
-            size: i32
+            size: Option<i32>
         }),
         "Spec::size",
         "no mark says what becomes of it",
@@ -109,21 +111,21 @@ fn unsafe_keeping_is_asked_for_outright() {
     assert_fails(
         generate!(spec {
             #[crd(added_in("v1", keep = "annotation"))]
-            note: String
+            note: Option<String>
         }),
         "Spec::note",
-        r#"`despite = ["unbounded"]`"#,
+        r#"`max_items` or `max_properties`, or give both versions the field, or drop it, or accept this with `despite = ["unbounded"]`"#,
     );
     assert_fails(
         generate!(spec {
             #[crd(added_in("v1", keep = "annotation"), immutable)]
-            id: i32
+            id: Option<i32>
         }),
         "Spec::id",
         r#"["transition_rule"]"#,
     );
     assert_fails(
-        generate!(spec {} status { #[crd(added_in("v1", keep = "annotation"))] ready: bool }),
+        generate!(spec {} status { #[crd(added_in("v1", keep = "annotation"))] ready: Option<bool> }),
         "Status::ready",
         r#"["status"]"#,
     );
@@ -136,7 +138,7 @@ fn unsafe_keeping_is_asked_for_outright() {
         #[crd(when(since_version = "v1", rule = "self.id >= oldSelf.id"))]
         spec {
             #[crd(added_in("v1", keep = "annotation"))]
-            id: i32
+            id: Option<i32>
         }
     );
     assert_fails(guarded, "Spec::id", r#"["transition_rule"]"#);
@@ -146,13 +148,13 @@ fn unsafe_keeping_is_asked_for_outright() {
             spec {
                 a: i32,
                 #[crd(added_in("v1", keep = "annotation"))]
-                b: i32
+                b: Option<i32>
             }
         ),
         Ok(())
     );
     assert_eq!(
-        generate!(spec {} status { #[crd(added_in("v1", keep = "annotation", despite = ["status", "unbounded"]))] why: String }),
+        generate!(spec {} status { #[crd(added_in("v1", keep = "annotation", despite = ["status", "unbounded"]))] why: Option<String> }),
         Ok(())
     );
 }
@@ -219,4 +221,72 @@ fn versions_that_differ_need_a_webhook() {
         "Backwards",
         "`v2` does not come before `v1`",
     );
+}
+
+#[test]
+fn a_new_field_has_to_be_one_that_serde_can_do_without() {
+    {
+        job! { struct Spec { #[crd(added_in("v1", keep = "annotation"), default = 1)] copies: u8 } }
+        assert_refused::<Job>("Spec::copies", "serde cannot read an object that lacks `copies`");
+    }
+    {
+        job! {
+            struct Spec { #[crd(added_in("v1", keep = "drop"))] image: Option<Image> }
+            struct Image { #[crd(was("v1beta1", at = "../image"))] name: String, tag: u8 }
+        }
+        assert_refused::<Job>("Image::tag", "`#[serde(default)]`");
+    }
+    job! {
+        struct Spec {
+            #[crd(added_in("v1", keep = "annotation"))] #[serde(default)] copies: u8,
+            #[crd(added_in("v1", keep = "annotation"))] quota: Option<Quota>,
+        }
+        struct Quota { most: u8 }
+    }
+    Job::definition().unwrap();
+}
+
+#[test]
+fn the_rules_of_a_struct_do_not_vanish_with_it() {
+    #[derive(Schema, Serialize, serde::Deserialize)]
+    struct Range {
+        #[crd(was("v1beta1", at = "../least"))]
+        least: u8,
+    }
+    {
+        job! { struct Spec { #[crd(added_in("v1"), immutable)] range: Range } }
+        assert_refused::<Job>("Spec::range", "escape its rules");
+    }
+    {
+        job! {
+            struct Spec { #[crd(added_in("v1"))] range: Ruled }
+            #[crd(rule = "self.least > 0")]
+            struct Ruled { #[crd(was("v1beta1", at = "../least"))] least: u8 }
+        }
+        assert_refused::<Job>("Ruled", r#"when(since_version = "v1""#);
+    }
+    job! { struct Spec { #[crd(added_in("v1"), when(since_version = "v1", immutable))] range: Range } }
+    Job::definition().unwrap();
+}
+
+#[test]
+fn a_mistake_is_told_once_and_with_its_own_remedy() {
+    {
+        job! { struct Spec { #[crd(was("v1beta1", at = "/metadata/labels/a"))] a: String } }
+        assert_refused::<Job>("Spec::a", "no conversion change");
+    }
+    job! { struct Spec { #[crd(was("v1", name = "b"))] a: String } }
+    assert_refused::<Job>("Spec::a", "the older of two versions: write `v1beta1`");
+}
+
+#[test]
+fn a_replacement_has_to_be_a_field() {
+    job! {
+        struct Spec {
+            #[crd(deprecated(since = "1", replacement = "nope"))] a: u8,
+            #[crd(deprecated(since = "1", replacement = "spec.a"))] b: u8,
+        }
+    }
+    let warnings = Project::new("jobs").releases(["1"]).crd::<Job>().generate_latest().unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.to_string().contains("`nope` is no field")), "{warnings:?}");
 }

@@ -70,6 +70,8 @@ fn a_version_arrives_is_stored_is_deprecated_and_goes() {
     assert_eq!(state("3"), json!([[["v1beta1", "served deprecated"], ["v1", "served storage"]], "Webhook"]));
     assert_eq!(state("4"), json!([[["v1beta1", "deprecated"], ["v1", "served storage"]], "Webhook"]));
     assert_eq!(state("5"), json!([[["v1", "served storage"]], null]));
+    let error = crdsmith::conversion::Laws::of(&project).check().unwrap_err().to_string();
+    assert!(error.contains("remove this test"), "{error}");
 }
 
 #[test]

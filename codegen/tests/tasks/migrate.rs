@@ -68,7 +68,7 @@ fn write_keeps_comments_other_documents_and_line_endings() {
     assert_says(
         &repository.run("migrate deploy --to v1 --write", 0),
         &[
-            "a.yaml:16: `spec.debug`, which is `true`, was dropped",
+            "a.yaml:16: `spec.debug`, which is `true`, was dropped, since v1 lacks it",
             "a.yaml:15: `spec.limits.timeout`",
             "2 resources in 2 files",
         ],
@@ -118,4 +118,40 @@ fn without_write_it_prints_and_says_what_does_not_fit() {
     assert_eq!(repository.read("new.yaml"), new);
     assert_says(&repository.run("migrate new.yaml --to v2", 2), &["choose among `v1`, `v1alpha1` and `v1beta1`"]);
     assert_says(&repository.run("migrate - --to v1 --write", 2), &["only files and folders"]);
+}
+
+#[test]
+fn a_file_whose_values_would_be_lost_is_left_alone() {
+    let head = "apiVersion: example.com/v1beta1\nkind: Backup\nmetadata: {name: a}\nspec:\n  schedule: x\n";
+    for (rest, reason) in [
+        ("  limits:\n    timeout: \"{{ .Values.timeout }}\"\n", "a.yaml:7: left the file alone: `spec.limits.timeout`"),
+        ("  mode: ${MODE}\n", "is a template"),
+        ("  hooks: ${HOOKS}\n", "is a template"),
+        ("  limits:\n    timeout: 1d\n", "cannot be converted to v1"),
+        ("  limits:\n    timeout: 500ms\n", "would read back as `\"0s\"`"),
+        ("  limits:\n    timeout: -5s\n", "v1 refuses the result"),
+        ("  database: a\n  databases: [b]\n", "is no field of v1beta1"),
+        ("  hooks:\n  - &a {exec: a}\n  - *a\n", "an anchor or an alias"),
+    ] {
+        let repository = repository(&[("a.yaml", &format!("{head}{rest}"))]);
+        let before = repository.files();
+        assert_says(&repository.run("migrate . --to v1 --write", 1), &[reason]);
+        assert_eq!(repository.files(), before);
+    }
+}
+
+#[test]
+fn a_template_in_a_folder_is_not_passed_over() {
+    let template = "apiVersion: example.com/v1beta1\nkind: Backup\nspec:\n  schedule: {{ .Values.schedule }}\n";
+    let repository = repository(&[("old/a.yaml", template), ("new/a.yaml", &template.replace("v1beta1", "v1"))]);
+    assert_says(&repository.run("migrate old --to v1 --write", 1), &["left the file alone: it is a template"]);
+    repository.run("migrate new --to v1 --write", 0);
+}
+
+#[test]
+fn what_needs_no_converting_is_passed_on() {
+    let old = "apiVersion: example.com/v1beta1\nkind: Backup\nspec:\n  schedule: ${WHEN}\n  tpyo: 1\n";
+    let repository = repository(&[("a.yaml", old)]);
+    assert_says(&repository.run("migrate a.yaml --to v1 --write", 0), &["a.yaml:5: v1 has no field `spec.tpyo`"]);
+    assert_says(&repository.read("a.yaml"), &["    schedule: ${WHEN}\n"]);
 }

@@ -36,6 +36,9 @@ pub(super) fn rewrite<'a>(path: &Path, name: &Arc<str>, migration: &'a Migration
         all.push(migrated);
     }
 
+    let harms = all.iter().flat_map(|migrated| &migrated.harms);
+    Error::all(harms.map(|harm| Error::from(harm.clone()).remedy(BY_HAND)))?;
+
     // Other lines keep their own line endings.
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut pieces: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
@@ -47,9 +50,20 @@ pub(super) fn rewrite<'a>(path: &Path, name: &Arc<str>, migration: &'a Migration
     if all.is_empty() || !parse(&rewritten).is_ok_and(|roots| roots.iter().map(Node::to_value).eq(expected)) {
         return Err(refuse(0, "its layout cannot be kept, most likely because of an anchor or an alias"));
     }
+    if anchors(text) != anchors(&rewritten) {
+        return Err(refuse(0, "an anchor or an alias would be replaced by its value"));
+    }
     let mark = &saved[..saved.len() - text.len()];
     replace(path, &format!("{mark}{rewritten}")).map_err(|error| Error::io("write it", path, &error))?;
     Ok(all)
+}
+
+/// What looks like an anchor or an alias. Text that only looks so is copied, and so counts on both sides.
+fn anchors(text: &str) -> Vec<&str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"&*_-".contains(c));
+    let mut found: Vec<_> = words.filter(|word| word.len() > 1 && word.starts_with(['&', '*'])).collect();
+    found.sort_unstable();
+    found
 }
 
 /// Atomically, and through a symbolic link.

@@ -1,20 +1,24 @@
 //! `cargo xtask migrate`: manifests in another API version.
 
+mod audit;
 mod file;
 mod lines;
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
-use crdsmith_model::prose::{code, count, list, literal};
+use crdsmith_model::prose::{code, count, list};
 use crdsmith_model::{Definition, Diagnostic, Document, Error, Node, Origin, Result, yaml};
 use crdsmith_review::source::Source;
-use crdsmith_server::validate::{Endpoint, Validator};
+use crdsmith_server::validate::Validator;
 use serde_json::Value;
 
+use self::audit::Audit;
 use super::workspace::Workspace;
 use crate::command::{Console, Outcome};
-use crate::conversion::{How, Kind, Loss, Spellings};
+use crate::conversion::{Kind, Spellings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +45,7 @@ pub(super) struct Args {
 struct Migration<'a> {
     kinds: Vec<Kind>,
     to: &'a str,
+    crds: &'a [Definition],
     validator: Validator<'a>,
 }
 
@@ -50,6 +55,8 @@ struct Migrated<'a> {
     from: String,
     resource: Value,
     remarks: Vec<Diagnostic>,
+    /// Why the resource is not to replace the original.
+    harms: Vec<Diagnostic>,
 }
 
 impl Args {
@@ -77,14 +84,14 @@ impl Args {
             };
             return Err(Error::new(format!("no kind can be converted to {}", code(&self.to))).remedy(remedy));
         }
-        let migration = Migration { kinds, to, validator: Validator::new(&crds) };
+        let migration = Migration { kinds, to, crds: &crds, validator: Validator::new(&crds) };
 
         let (mut documents, mut notes) = (Vec::new(), Vec::new());
         for source in &self.sources {
             documents.extend(source.read(&mut notes)?);
         }
         notes.iter().for_each(|note| console.note(&note.to_string()));
-        if self.write { migration.write(&documents, console) } else { migration.print(&documents, console) }
+        if self.write { migration.write(&documents, &notes, console) } else { migration.print(&documents, console) }
     }
 }
 
@@ -102,12 +109,18 @@ impl Migration<'_> {
         Ok(Outcome::Passed)
     }
 
-    fn write(&self, documents: &[Document], console: &mut Console) -> Result<Outcome> {
+    fn write(&self, documents: &[Document], notes: &[Diagnostic], console: &mut Console) -> Result<Outcome> {
         let due = documents.iter().filter(|document| self.due(&document.root).is_some());
-        let files: BTreeSet<_> = due.map(|document| &document.file).collect();
+        // A template that was skipped, or read without its actions, has left a note.
+        let noted = notes.iter().filter_map(|note| note.origin.file());
+        let templates = noted.map(Arc::<str>::from).filter(|name| {
+            let text = fs::read_to_string(&**name).unwrap_or_default();
+            self.is_hinted_at(&text) && yaml::parse(text.trim_start_matches('\u{feff}'), name, &mut Vec::new()).is_err()
+        });
+        let files: BTreeSet<_> = due.map(|document| document.file.clone()).chain(templates).collect();
         let (mut resources, mut written) = (0, 0);
         for name in &files {
-            match file::rewrite(Path::new(&***name), name, self) {
+            match file::rewrite(Path::new(&**name), name, self) {
                 Ok(migrated) => {
                     migrated.iter().for_each(|migrated| migrated.tell(console));
                     (resources, written) = (resources + migrated.len(), written + 1);
@@ -137,50 +150,30 @@ impl Migration<'_> {
         (from != self.to && kind.versions.contains(&self.to)).then_some((kind, from))
     }
 
+    /// Whether a file that could not be read as manifests seems to hold a resource that has to be converted.
+    fn is_hinted_at(&self, text: &str) -> bool {
+        let words: Vec<_> =
+            text.split(|c: char| c.is_whitespace() || "\"':,{}".contains(c)).filter(|word| !word.is_empty()).collect();
+        self.kinds.iter().filter(|kind| kind.versions.contains(&self.to)).any(|kind| {
+            let has = |version: &str| words.contains(&format!("{}/{version}", kind.group).as_str());
+            words.windows(2).any(|pair| pair == ["kind", kind.name])
+                && (!has(self.to) || kind.versions.iter().any(|version| *version != self.to && has(version)))
+        })
+    }
+
     fn convert(&self, root: &Node, origin: &Origin) -> Result<Option<Migrated<'_>>> {
         let Some((kind, from)) = self.due(root) else { return Ok(None) };
         let mut resource = root.to_value();
         let losses = kind.convert(&mut resource, self.to, Spellings::Forgotten);
         let losses = losses.map_err(|error| Error::new(error.to_string()).at(origin).remedy("correct the resource"))?;
-        let mut migrated = Migrated { kind, from: from.to_owned(), resource, remarks: Vec::new() };
-        migrated.remarks = losses.iter().filter_map(|loss| self.remark(&migrated, loss, root, origin)).collect();
-        // A patch is no valid resource in either version.
-        let errors = |resource| self.validator.write(resource, None, Endpoint::Main).errors;
-        if errors(root.to_value()).iter().all(|error| error.field == "apiVersion") {
-            let refused =
-                |error| Diagnostic::warning(origin.clone(), format!("{} refuses the result: {error}", self.to));
-            migrated.remarks.extend(errors(migrated.resource.clone()).into_iter().map(refused));
-        }
-        Ok(Some(migrated))
-    }
-
-    fn remark(&self, migrated: &Migrated, loss: &Loss, root: &Node, origin: &Origin) -> Option<Diagnostic> {
-        let value = loss
-            .value
-            .as_ref()
-            .filter(|value| !value.is_null() && value.as_object().is_none_or(|fields| !fields.is_empty()))?;
-        let place = migrated.kind.follow(&loss.path, loss.version, &migrated.from).unwrap_or_else(|| loss.path.clone());
-        let origin = lines::node_at(root, &place).map_or(origin.clone(), |node| origin.with_line(node.line));
-        let field = format!("{}, which is {},", code(&place.join(".")), literal(value));
-        let image = migrated.kind.follow(&loss.path, loss.version, self.to);
-        let image = image.and_then(|image| crate::laws::value_at(&migrated.resource, &image));
-        Some(match (loss.how, image) {
-            (How::Fingerprints, _) => return None,
-            (How::Kept, _) => {
-                Diagnostic::warning(origin, format!("{field} does not fit {} and is kept in an annotation", self.to))
-            }
-            (How::Spelling, Some(image)) => Diagnostic::note(origin, format!("{field} became {}", literal(image))),
-            (How::Dropped, Some(image)) => {
-                Diagnostic::warning(origin, format!("{field} was dropped for {}", literal(image)))
-            }
-            (How::Spelling | How::Dropped, None) => Diagnostic::warning(origin, format!("{field} was dropped")),
-        })
+        let (remarks, harms) = Audit { migration: self, kind, from, root, origin, result: &resource }.run(&losses);
+        Ok(Some(Migrated { kind, from: from.to_owned(), resource, remarks, harms }))
     }
 }
 
 impl Migrated<'_> {
     fn tell(&self, console: &mut Console) {
-        for remark in &self.remarks {
+        for remark in self.remarks.iter().chain(&self.harms) {
             let tell = if remark.level == crdsmith_model::Level::Note { Console::note } else { Console::warn };
             tell(console, &remark.to_string());
         }
