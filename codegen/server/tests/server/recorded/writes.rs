@@ -111,7 +111,10 @@ impl Write {
 impl Verdict {
     /// The fields of the errors. The server names none for some, such as a failed `anyOf`.
     pub fn fields(&self) -> BTreeSet<&str> {
-        self.errors.iter().map(|cause| cause.field.as_str()).filter(|field| !["", "<nil>"].contains(field)).collect()
+        let fields = self.errors.iter().map(|cause| cause.field.as_str());
+        // In the status subresource, 1.31 and 1.32 put those at `status`.
+        let is_below_status = fields.clone().any(|field| field.starts_with("status."));
+        fields.filter(|field| !["", "<nil>"].contains(field) && !(*field == "status" && is_below_status)).collect()
     }
 
     /// Compares acceptance, the fields of errors, unknown fields and what is stored.
