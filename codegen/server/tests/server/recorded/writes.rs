@@ -114,7 +114,7 @@ impl Verdict {
         let fields = self.errors.iter().map(|cause| cause.field.as_str());
         // In the status subresource, 1.31 and 1.32 put those at `status`.
         let is_below_status = fields.clone().any(|field| field.starts_with("status."));
-        fields.filter(|field| !["", "<nil>"].contains(field) && !(*field == "status" && is_below_status)).collect()
+        fields.filter(|field| !(["", "<nil>"].contains(field) || *field == "status" && is_below_status)).collect()
     }
 
     /// Compares acceptance, the fields of errors, unknown fields and what is stored.
