@@ -9,7 +9,7 @@ pub fn line(text: &str) -> String {
     if text.trim_start().starts_with("::") { text.replacen("::", "\\::", 1) } else { text }
 }
 
-/// JSON that means the same and that [`line`] leaves as it is.
+/// JSON that means the same and that [`line()`] leaves as it is.
 pub fn json(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {

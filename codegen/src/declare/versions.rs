@@ -72,7 +72,7 @@ pub enum Hazard {
     Unbounded,
 }
 
-/// A [`Lens`](crate::conversion::Lens) without its types.
+/// A [`Lens`](crate::conversion::lens::Lens) without its types.
 #[derive(Clone, Copy)]
 pub struct JsonLens {
     pub old: Describe,

@@ -60,7 +60,7 @@ pub struct NamedType<'a> {
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub node: &'a Schema,
-    /// An index into [`Shapes::apis`].
+    /// An index into [`NamedTypes::apis`].
     pub api: usize,
     /// A root has none.
     pub field: Option<Field<'a>>,
