@@ -129,7 +129,7 @@ impl<'a> Tree<'a> {
     /// Of two equal keys the last wins, in the place of the first.
     pub fn map(&mut self, Entries { entries, has_merged }: Entries) -> Data {
         let is_new = |(index, (key, _)): (usize, &(String, Node))| entries[..index].iter().all(|(seen, _)| seen != key);
-        if self.is_verbatim || (entries.len() <= 16 && entries.iter().enumerate().all(is_new)) {
+        if (self.is_verbatim && !has_merged) || (entries.len() <= 16 && entries.iter().enumerate().all(is_new)) {
             return Data::Map(entries);
         }
         let mut places = HashMap::with_capacity(entries.len());

@@ -197,6 +197,13 @@ mod tests {
     }
 
     #[test]
+    fn a_waiver_may_override_what_it_merges() {
+        let text = "waivers:\n- &first {rule: field-removed, version: v1, reason: x}\n- {<<: *first, version: v2}";
+        let waivers = Config::parse(text, "c.yaml".into()).unwrap().waivers;
+        assert_eq!((waivers[1].version.as_deref(), waivers[1].reason.as_str()), (Some("v2"), "x"));
+    }
+
+    #[test]
     fn slips_get_their_line_and_the_likely_fix() {
         for (text, line, fix) in [
             ("rules: {}\nfailOn: risky", 2, "did you mean `fail-on`?"),
