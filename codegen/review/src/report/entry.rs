@@ -43,6 +43,7 @@ pub(super) struct Entry<'a> {
     pub waivers: Vec<String>,
 }
 
+#[derive(PartialEq)]
 pub(super) struct Step {
     pub text: String,
     /// Ready for a shell, one for each CRD.

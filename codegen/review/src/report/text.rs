@@ -145,7 +145,12 @@ impl Page {
         if self.length == Length::Full || report.entries.get(1).is_some_and(|second| second.tier == Tier::Yours) {
             entry.affected.iter().for_each(|resource| self.sentence(resource, "      ", 8));
         }
-        for (number, step) in (1..).zip(&entry.steps) {
+        let mut above = report.entries.iter().take_while(|other| !std::ptr::eq(*other, entry));
+        let is_repeat = self.length == Length::Brief && above.any(|other| other.steps == entry.steps);
+        if is_repeat && !entry.steps.is_empty() {
+            self.line("    The steps above cover this too.");
+        }
+        for (number, step) in (1..).zip(&entry.steps).filter(|_| !is_repeat) {
             self.sentence(&step.text, &format!("    {number}. "), 7);
             step.commands.iter().for_each(|command| self.line(&format!("       {}", inert::line(command))));
         }
