@@ -151,10 +151,7 @@ impl Circuit {
     pub fn solve(&mut self) -> Solution {
         self.wishes.sort_by_key(|&(rank, _)| rank);
         let mut wishes: Vec<_> = self.wishes.iter().map(|&(_, bit)| self.literal(bit)).collect();
-        let plain = self.search(&[]);
-        if plain != Solution::Found {
-            return plain;
-        }
+        // No search without them comes first: among small values, a solution is found far sooner.
         for _ in 0..MOST_DENIED {
             match self.search(&wishes) {
                 Solution::None => {

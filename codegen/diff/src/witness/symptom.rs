@@ -99,6 +99,7 @@ fn differences(
         at.pop();
     };
     match (before, after) {
+        _ if before == after => {}
         (Some(Value::Object(before)), Some(Value::Object(after))) => {
             for key in before.keys().chain(after.keys().filter(|key| !before.contains_key(*key))) {
                 let written = written.and_then(|written| written.get(key));
