@@ -39,14 +39,14 @@ struct Rest {
 pub struct Room(AtomicUsize);
 
 impl Room {
-    /// About 25 MiB: nearly every project fits, and so packs nothing.
+    /// About 20 MiB: most projects fit, and so pack nothing.
     pub fn for_reading() -> Self {
-        Self(AtomicUsize::new(150_000))
+        Self(AtomicUsize::new(110_000))
     }
 
-    /// About 60 MiB, for the kinds that resources have. Any further kind is opened anew for each resource.
+    /// About 45 MiB, for the kinds that resources have. Any further kind is opened anew for each resource.
     pub fn for_resources() -> Self {
-        Self(AtomicUsize::new(300_000))
+        Self(AtomicUsize::new(180_000))
     }
 
     fn take(&self, values: usize) -> bool {

@@ -11,7 +11,7 @@ use super::Bench;
 use super::inputs::{Release, crd_with_spec};
 use super::measure::heading;
 
-const CRDS: usize = 1_600;
+const CRDS: usize = 1_750;
 /// The objects in each of a CRD's three copies of its settings.
 const BLOCKS: usize = 6;
 /// One CRD in this many gains a field, and one in that many loses one.
@@ -34,6 +34,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         "diff old new",
         "diff old.yaml new.yaml",
         "diff old new --resources each.yaml",
+        "diff old.yaml new.yaml --resources each.yaml",
         "check new",
         "check new.yaml",
         "validate --crds new one.yaml",
