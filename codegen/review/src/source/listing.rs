@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crdsmith_model::prose::{code, count};
 use crdsmith_model::{Diagnostic, Error, Node, Origin, Result, yaml};
 
+use super::blob::Blob;
 use super::file::{File, Reading};
 use super::kustomization::Kustomization;
 use super::{Prepare, Sink, kubebuilder};
@@ -22,7 +23,7 @@ pub(super) struct Entry {
 
 pub(super) enum Content {
     Disk(PathBuf),
-    Blob(Vec<u8>),
+    Blob(Blob),
 }
 
 /// Which files of a folder to leave out, and which were.
@@ -60,10 +61,10 @@ impl Entry {
         yaml::parse(&self.text()?, &self.file.name, &mut Vec::new())
     }
 
-    fn open(&self) -> Result<Box<dyn Read + '_>> {
+    fn open(&self) -> Result<Box<dyn Read>> {
         Ok(match &self.content {
             Content::Disk(path) => Box::new(fs::File::open(path).map_err(|error| Error::io("read it", path, &error))?),
-            Content::Blob(bytes) => Box::new(&bytes[..]),
+            Content::Blob(blob) => Box::new(blob.clone()),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Manifests from files, folders, pipes, git, clusters, kustomize, Helm and GitOps repositories.
 
 mod address;
+mod blob;
 mod chart;
 mod cluster;
 mod file;

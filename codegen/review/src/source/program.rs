@@ -8,10 +8,16 @@ use crdsmith_model::{Error, Result};
 use tempfile::TempDir;
 
 /// What the program printed or, if it failed, what it complained of.
-pub(super) type Answer = Result<Vec<u8>, String>;
+pub(super) type Answer<T = Vec<u8>> = Result<T, String>;
 
 /// Fails only if the program cannot be started.
 pub(super) fn run(command: &mut Command, input: &[u8]) -> Result<Answer> {
+    let mut output = Vec::new();
+    Ok(run_into(command, input, &mut output)?.map(|()| output))
+}
+
+/// Like [`run`], for more output than should be held. Only a temporary file can fail to take it.
+pub(super) fn run_into(command: &mut Command, input: &[u8], output: &mut (dyn Write + Send)) -> Result<Answer<()>> {
     let program = command.get_program().display().to_string();
     let cannot_run = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::new(format!("`{program}` was not found"))
@@ -20,17 +26,19 @@ pub(super) fn run(command: &mut Command, input: &[u8]) -> Result<Answer> {
     };
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
-    let stdin = child.stdin.take();
-    let output = thread::scope(|scope| {
+    let (stdin, stdout, mut copied) = (child.stdin.take(), child.stdout.take(), None);
+    let ended = thread::scope(|scope| {
         // Written aside, or both pipes could fill. A program that stops reading says why itself.
         scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+        scope.spawn(|| copied = stdout.map(|mut stdout| io::copy(&mut stdout, output)));
         child.wait_with_output()
     });
-    let output = output.map_err(cannot_run)?;
-    if output.status.success() {
-        return Ok(Ok(output.stdout));
+    copied.transpose().map_err(no_scratch)?;
+    let ended = ended.map_err(cannot_run)?;
+    if ended.status.success() {
+        return Ok(Ok(()));
     }
-    Ok(Err(without_logins(String::from_utf8_lossy(&output.stderr).trim())))
+    Ok(Err(without_logins(String::from_utf8_lossy(&ended.stderr).trim())))
 }
 
 /// Leaves out the `user:password@` of each URL in a text.
@@ -44,7 +52,11 @@ pub(super) fn without_logins(text: &str) -> String {
 
 /// A folder for a program to work in, which is removed when it is dropped.
 pub(super) fn scratch() -> Result<TempDir> {
-    TempDir::with_prefix("crdsmith-").map_err(|error| Error::io("make a folder", &std::env::temp_dir(), &error))
+    TempDir::with_prefix("crdsmith-").map_err(no_scratch)
+}
+
+pub(super) fn no_scratch(error: io::Error) -> Error {
+    Error::io("write in it", &std::env::temp_dir(), &error).remedy("set TMPDIR to a writable folder that has room")
 }
 
 fn home(program: &str) -> &'static str {

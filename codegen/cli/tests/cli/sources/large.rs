@@ -1,7 +1,7 @@
 //! More CRDs than stay open, in files that are parsed in pieces.
 
 use super::CLEAN;
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox};
 
 const KINDS: usize = 50;
 
@@ -33,6 +33,20 @@ fn every_crd_is_judged_and_keeps_its_lines() {
 
     let refusals = sandbox.run(&["validate", "--crds=new.yaml", "ours.yaml"]).exits(1).stdout;
     assert_eq!(refusals.matches("at most 5").count(), KINDS, "{refusals}");
+}
+
+#[test]
+fn a_large_commit_waits_in_a_temporary_file() {
+    let sandbox = Sandbox::new();
+    let comments = format!("# {}\n", "x".repeat(1000)).repeat(3000);
+    (0..3).for_each(|kind| _ = sandbox.write(&format!("crds/{kind}.yaml"), crd(kind, "") + &comments));
+    sandbox.git(&["init"]).git(&["add", "."]).git(&["commit", "-m", "First"]);
+    sandbox.write("crds/2.yaml", crd(2, ", maximum: 5"));
+    sandbox.run(&["diff", "git:HEAD:crds", "crds"]).exits(1).prints("1 change in 1 of 3 CRDs");
+
+    let without_room = |source| sandbox.command(&["check", source]).env("TMPDIR", sandbox.path("absent")).output();
+    Run::from(without_room("git:HEAD:crds").unwrap()).exits(2).tells("set TMPDIR");
+    Run::from(without_room("git:HEAD:crds/0.yaml").unwrap()).exits(0);
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crdsmith_model::{Diagnostic, Error, Origin, Result};
 pub(super) use reference::newest_tag;
 
 use self::tree::{Found, Item, Mode, Tree};
+use super::blob::Blob;
 use super::file::{self, File};
 use super::listing::{Content, Entry, tidy};
 use super::{chart, program};
@@ -107,7 +108,7 @@ impl<'a> Revision<'a> {
 
     fn load(&self, shown: &Path, listed: Vec<Listed>) -> Result<Vec<Entry>> {
         let items: Vec<&Item> = listed.iter().filter_map(|file| self.tree.item(&file.real)).collect();
-        let entry = |(Listed { path, real }, blob): (Listed, Option<Vec<u8>>)| {
+        let entry = |(Listed { path, real }, blob): (Listed, Option<Blob>)| {
             let origin = self.origin(&shown.join(&path));
             let blob = blob.ok_or_else(|| Error::new(tree::NO_BLOB.0).at(&origin).remedy(tree::NO_BLOB.1))?;
             let chart = chart::holding(&real, |file| self.tree.item(file).is_some()).map(chart::name);
@@ -129,8 +130,9 @@ const ASTRAY: (&str, &str) = (
 );
 
 /// Where Git LFS keeps the content of a pointer, if it has fetched that.
-fn stored_by_lfs(blob: &[u8]) -> Option<PathBuf> {
-    let pointer = str::from_utf8(blob.strip_prefix(file::LFS_POINTER.as_bytes())?).ok()?;
+fn stored_by_lfs(blob: &Blob) -> Option<PathBuf> {
+    let head = blob.head()?;
+    let pointer = str::from_utf8(head.strip_prefix(file::LFS_POINTER.as_bytes())?).ok()?;
     let id = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
     let id = Some(id).filter(|id| id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
     let folder = first_line(&git(&["rev-parse", "--git-common-dir"]).ok()?);

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crdsmith_model::prose::{code, count};
@@ -108,10 +109,9 @@ impl Revision<'_> {
 
 /// One of `crds` that the file defines. Only a file that names one is parsed.
 fn defined_in<'a>(entry: &Entry, crds: &[&'a Definition]) -> Result<Option<&'a Definition>> {
-    let text = match &entry.content {
-        Content::Blob(bytes) if str::from_utf8(bytes).is_ok() => String::from_utf8_lossy(bytes),
-        _ => entry.text().unwrap_or_default().into(),
-    };
+    // `text` decodes UTF-16, but takes no file as large as one of CRDs may be.
+    let plain = if let Content::Blob(blob) = &entry.content { io::read_to_string(blob.clone()).ok() } else { None };
+    let text = plain.or_else(|| entry.text().ok()).unwrap_or_default();
     let names_one = text.contains("CustomResourceDefinition") && crds.iter().any(|crd| text.contains(crd.name()));
     let mut found = None;
     if names_one || text.starts_with(file::LFS_POINTER) {

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use crdsmith_model::prose::code;
 use crdsmith_model::{Error, Result};
 
-use super::{first_line, run};
+use super::{failed, first_line, program, run};
+use crate::source::blob::Blob;
 
 pub(super) const NO_BLOB: (&str, &str) =
     ("the commit lists this file, and the clone lacks its content", "run `git fetch --refetch`, or clone again");
@@ -91,8 +92,8 @@ impl Tree {
                 None if real != Path::new("") => return Ok(if is_own { Found::Missing } else { Found::Astray }),
                 Some(Item { mode: Mode::Link, .. }) if links == MOST_LINKS => return Ok(Found::Astray),
                 Some(link @ Item { mode: Mode::Link, .. }) => {
-                    let target =
-                        blobs(&[&link])?.pop().flatten().ok_or_else(|| Error::new(NO_BLOB.0).remedy(NO_BLOB.1))?;
+                    let target = blobs(&[&link])?.pop().flatten().and_then(|blob| blob.head());
+                    let target = target.ok_or_else(|| Error::new(NO_BLOB.0).remedy(NO_BLOB.1))?;
                     after = Path::new(&first_line(&target)).join(after);
                     links += 1;
                     real.pop();
@@ -137,23 +138,24 @@ impl Tree {
 }
 
 /// `None` for one that the clone lacks.
-pub(super) fn blobs(items: &[&Item]) -> Result<Vec<Option<Vec<u8>>>> {
+pub(super) fn blobs(items: &[&Item]) -> Result<Vec<Option<Blob>>> {
     let mut blobs = Vec::new();
     for items in items.chunk_by(|left, right| left.repository == right.repository) {
         let request: String = items.iter().map(|item| format!("{}\n", item.id)).collect();
-        let answer = run(git_in(items[0].repository.as_deref()).args(["cat-file", "--batch"]), request.as_bytes())?;
-        let mut rest = &answer[..];
+        let (mut git, mut answer) = (git_in(items[0].repository.as_deref()), Blob::store());
+        program::run_into(git.args(["cat-file", "--batch"]), request.as_bytes(), &mut answer)?
+            .map_err(|complaint| failed(&complaint))?;
+        let mut rest = Blob::of(answer).map_err(program::no_scratch)?;
         blobs.extend(items.iter().map(|_| next_blob(&mut rest)));
     }
     Ok(blobs)
 }
 
-fn next_blob(answer: &mut &[u8]) -> Option<Vec<u8>> {
-    let header = first_line(answer);
-    *answer = answer.get(header.len() + 1..)?;
-    let (content, rest) = answer.split_at_checked(header.rsplit(' ').next()?.parse().ok()?)?;
-    *answer = rest.get(1..)?;
-    Some(content.to_vec())
+fn next_blob(answer: &mut Blob) -> Option<Blob> {
+    let header = first_line(&answer.head()?);
+    answer.split_off(header.len() as u64 + 1)?;
+    let content = answer.split_off(header.rsplit(' ').next()?.parse().ok()?)?;
+    answer.split_off(1).map(|_| content)
 }
 
 fn git_in(repository: Option<&Path>) -> Command {
