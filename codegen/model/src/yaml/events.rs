@@ -172,7 +172,11 @@ impl<'input, T: BorrowedInput<'input>> Reader<'input, '_, '_, T> {
             return self.fault(line, &cause, "check that this is a manifest, and make it smaller");
         }
         let cause = format!("broken YAML in column {}: {}", error.marker().col() + 1, error.info());
-        self.fault(line, &cause, "check the indentation, quotes and brackets on and above this line")
+        let remedy = match error.kind() {
+            ErrorKind::CommentNotSeparated => "put a space before the `#`; kubectl needs none, but YAML does",
+            _ => "check the indentation, quotes and brackets on and above this line",
+        };
+        self.fault(line, &cause, remedy)
     }
 
     fn cut_short(&self, line: u32) -> Error {

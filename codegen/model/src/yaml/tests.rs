@@ -78,6 +78,21 @@ fn lists_give_their_items() {
 }
 
 #[test]
+fn a_list_that_may_be_cut_short_is_warned_of() {
+    let warnings = |end: &str| {
+        let (text, mut notes) = (format!("apiVersion: v1\nitems:\n- {{apiVersion: v1, kind: A}}\n{end}"), Vec::new());
+        assert_eq!(parse(&text, &"f".into(), &mut notes).unwrap().len(), 1);
+        notes.iter().filter(|note| note.message.contains("cut short")).count()
+    };
+    assert_eq!(["", "kind: List"].map(warnings), [1, 0]);
+}
+
+#[test]
+fn a_comment_without_its_space_gets_its_own_remedy() {
+    assert!(refusal("a: ''# Empty.").contains("put a space before the `#`"));
+}
+
+#[test]
 fn json_has_lines_and_may_follow_itself() {
     let nodes = parse("{\n\t\"a\": \"\\ud83d\\ude00\"\n}\n{\"b\": [\n1,\n2]}", &"f".into(), &mut Vec::new()).unwrap();
     assert_eq!(nodes[0].get("a").map(|a| (a.line, a.as_str())), Some((2, Some("😀"))));

@@ -173,7 +173,15 @@ impl<'a> Tree<'a> {
 
     pub fn document(&mut self, root: Node) -> Result<()> {
         self.documents += 1;
-        if std::mem::take(&mut self.is_list) { Ok(()) } else { self.emit(root) }
+        if !std::mem::take(&mut self.is_list) {
+            return self.emit(root);
+        }
+        if root.get("apiVersion").is_some() && root.get("kind").is_none() {
+            let text = "this list lacks the `kind` that kubectl prints after its items, so it may be cut short";
+            self.notes.push(Diagnostic::warning(self.origin(root.line), text));
+            self.settled_notes = self.notes.len();
+        }
+        Ok(())
     }
 
     fn emit(&mut self, mut node: Node) -> Result<()> {
