@@ -7,7 +7,7 @@ use crdsmith_diff::{Diff, Place, wording};
 use crdsmith_model::prose::{code, count, list, short_list, shorten};
 use crdsmith_model::{Origin, Path};
 
-/// What the CRDs go by: the kind, with as much of the group as tells it from others of that kind.
+/// What the CRDs go by: the kind, and the group too where others have that kind.
 pub(super) struct Kinds<'a> {
     labels: HashMap<&'a str, String>,
     /// The CRDs that each label could mean.
@@ -28,7 +28,14 @@ impl<'a> Kinds<'a> {
         Self { labels, sharers, diff }
     }
 
+    /// As kubectl takes it.
     pub fn one(&self, crd: &str) -> String {
+        let is_cut = self.labels.get(crd).is_some_and(|label| label.ends_with('…'));
+        let whole = self.diff.kinds.get(crd).filter(|_| is_cut).and_then(|kind| labels(crd, kind).last());
+        whole.map_or_else(|| self.shortest(crd), |whole| name(&shorten(&whole, 100)))
+    }
+
+    fn shortest(&self, crd: &str) -> String {
         name(&shorten(self.labels.get(crd).map_or(crd, String::as_str), 100))
     }
 
@@ -39,7 +46,7 @@ impl<'a> Kinds<'a> {
     /// With only as much of their groups as tells them from other CRDs of their kinds.
     pub fn bare(&self, crds: &BTreeSet<&str>) -> Vec<String> {
         if let Some(only) = crds.first().filter(|_| crds.len() == 1) {
-            return vec![self.one(only)];
+            return vec![self.shortest(only)];
         }
         let bare = |crd: &&str| {
             let kind = self.diff.kinds.get(*crd)?;
@@ -54,7 +61,8 @@ impl<'a> Kinds<'a> {
 /// The kind, and then with ever more of the group.
 fn labels<'a>(crd: &'a str, kind: &'a str) -> impl Iterator<Item = String> + 'a {
     let group = crd.find('.').map_or("", |dot| &crd[dot..]);
-    group.match_indices('.').map(|(end, _)| end).chain([group.len()]).map(move |end| format!("{kind}{}", &group[..end]))
+    let parts = group.match_indices('.').skip(1).map(move |(end, _)| format!("{kind}{}…", &group[..end]));
+    [kind.to_owned()].into_iter().chain(parts).chain((!group.is_empty()).then(|| format!("{kind}{group}")))
 }
 
 /// The fields at `paths` as the subject of a sentence, and the parents of a field that has several.
@@ -116,6 +124,6 @@ pub(super) fn address(place: &Place) -> String {
 
 /// The name of a kind or a version, which needs backticks only if some format could take it for markup.
 pub(super) fn name(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-. →".contains(c)) && !text.contains("www.");
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-. →…".contains(c)) && !text.contains("www.");
     if is_plain { text.to_owned() } else { code(text) }
 }

@@ -95,7 +95,7 @@ pub(super) fn unseen(entries: &[Entry], replay: &Replay, kinds: &Kinds) -> Optio
         (!absent.is_empty()).then(|| format!("any resource of {}", kinds.listed(&absent, 3))),
         (unchecked > 0).then(|| format!("the effect of {}", count(unchecked, "change"))),
         (replay.invalid.count > 0).then(|| {
-            format!("what else becomes of {} that the old CRDs refuse", count(replay.invalid.count, "resource"))
+            format!("the full effect on {} that the old CRDs already refuse", count(replay.invalid.count, "resource"))
         }),
     ];
     let parts: Vec<_> = parts.into_iter().flatten().collect();

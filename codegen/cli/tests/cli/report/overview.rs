@@ -80,6 +80,13 @@ fn a_removed_crd_is_on_the_first_screen_however_much_else_breaks() {
 }
 
 #[test]
+fn namesakes_get_their_whole_group_except_in_the_column() {
+    let in_group = |group| with_fields(json!({})).to_string().replace("example.com", group).parse::<Value>().unwrap();
+    let sandbox = pair(&bundle(["a.example.com", "b.example.com"].map(in_group)), &in_group("b.example.com"));
+    diff(&sandbox, &[]).exits(1).prints("the objects of Widget.a.example.com. ").prints("\n  Widget.a…  the CRD");
+}
+
+#[test]
 fn edge_values_can_pass_unless_a_resource_has_one() {
     let sandbox = pair(
         &with_fields(json!({"a": {"type": "string"}})),
