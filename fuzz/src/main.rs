@@ -1,0 +1,74 @@
+//! Feeds text to the parsers that are written by hand. The first letter says which: `c`el, `r`egular expression or
+//! `p`ath.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use crdsmith_model::{Definition, Notation};
+use crdsmith_server::cel::{self, Budget};
+use crdsmith_server::check::check;
+use crdsmith_server::pattern::Pattern;
+use serde_json::{Map, Value, json};
+
+static FIELDS: LazyLock<Map<String, Value>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../fixtures/cases/cel-fields.json")).expect("the fields are a JSON object")
+});
+
+libfuzzer_sys::fuzz_target!(|input: &str| match input.split_at_checked(1) {
+    Some(("c", text)) => rule(text),
+    Some(("r", text)) => pattern(text),
+    Some(("p", text)) => path(text),
+    _ => {}
+});
+
+fn rule(text: &str) {
+    static CRD: LazyLock<Definition> = LazyLock::new(|| crd(json!({})));
+    static VALUES: LazyLock<[Value; 2]> = LazyLock::new(|| [fields("value"), fields("old")]);
+    let node = CRD.spec.versions[0].root().and_then(|root| root.property("spec")).expect("the CRD has a spec");
+    let rule = crdsmith_model::CelRule { rule: text.to_owned(), ..Default::default() };
+    if let Ok(compiled) = cel::compile(&rule, node, false) {
+        compiled.evaluate(node, &VALUES[0], Some(&VALUES[1]), &mut Budget::default());
+    }
+}
+
+/// The first line is the pattern, and the rest is what it is tried on.
+fn pattern(text: &str) {
+    let (pattern, subject) = text.split_once('\n').unwrap_or((text, ""));
+    if let Ok(pattern) = Pattern::new(pattern) {
+        assert_eq!(pattern.is_match(subject), pattern.find_all(subject).count() > 0);
+    }
+}
+
+fn path(text: &str) {
+    for notation in [Notation::Report, Notation::Column, Notation::Rule, Notation::Dotted] {
+        if let Some(path) = notation.path(text).filter(|path| !path.steps().is_empty()) {
+            assert_eq!(Notation::Report.path(&path.to_string()), Some(path));
+        }
+    }
+    check(&crd(json!({
+        "additionalPrinterColumns": [{"name": "A", "type": "string", "jsonPath": text}],
+        "selectableFields": [{"jsonPath": text}],
+        "subresources": {"scale": {"specReplicasPath": text, "statusReplicasPath": text, "labelSelectorPath": text}},
+    })));
+}
+
+fn fields(key: &str) -> Value {
+    FIELDS.iter().filter_map(|(name, field)| Some((name, field.get(key)?.clone()))).collect()
+}
+
+fn crd(mut version: Value) -> Definition {
+    let spec = json!({"type": "object", "properties": fields("schema")});
+    version["name"] = "v1".into();
+    version["served"] = true.into();
+    version["storage"] = true.into();
+    version["schema"] = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    let names = json!({"kind": "Probe", "plural": "probes"});
+    Definition::from_json(&json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "probes.example.com"},
+        "spec": {"group": "example.com", "scope": "Cluster", "names": names, "versions": [version]},
+    }))
+    .expect("this is a CRD")
+}
