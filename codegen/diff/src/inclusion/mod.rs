@@ -29,7 +29,7 @@ pub enum Inclusion {
 pub fn compare(old: Option<&str>, new: Option<&str>, lengths: Lengths) -> Inclusion {
     let Some(new) = new.filter(|new| old != Some(new)) else { return Inclusion::Included };
     match shortest(old.as_slice(), &[new], lengths) {
-        Search::Found(text) => Inclusion::Counterexample(text),
+        Search::Found { text, .. } => Inclusion::Counterexample(text),
         Search::Empty => Inclusion::Included,
         Search::TooLarge => Inclusion::TooLarge,
     }
@@ -38,7 +38,7 @@ pub fn compare(old: Option<&str>, new: Option<&str>, lengths: Lengths) -> Inclus
 /// A shortest string of these lengths that every pattern of `matching` matches and none of `avoiding` does.
 pub fn example(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Option<String> {
     match shortest(matching, avoiding, lengths) {
-        Search::Found(text) => Some(text),
+        Search::Found { text, .. } => Some(text),
         Search::Empty | Search::TooLarge => None,
     }
 }

@@ -12,7 +12,11 @@ const MOST_VISITS: usize = 1_000_000;
 
 #[derive(Clone)]
 pub enum Search {
-    Found(String),
+    /// `text` is the shortest that is readable, if any is. Only `shortest` says how short such a string can be.
+    Found {
+        text: String,
+        shortest: String,
+    },
     /// There is no such string.
     Empty,
     TooLarge,
@@ -32,10 +36,11 @@ pub fn shortest(matching: &[&str], avoiding: &[&str], lengths: Lengths) -> Searc
     let Some(mut alphabet) = alphabet::of(&patterns) else { return Search::TooLarge };
     let over = |alphabet| walk(&mut Product::new(&patterns, matching.len(), alphabet)?, lengths);
     match over(alphabet.clone()) {
-        Ok(Some(text)) if text.chars().all(alphabet::is_readable) => Search::Found(text),
-        Ok(Some(text)) => {
+        Ok(Some(shortest)) => {
             alphabet.retain(|&c| alphabet::is_readable(c));
-            Search::Found(over(alphabet).ok().flatten().unwrap_or(text))
+            let readable =
+                if shortest.chars().all(alphabet::is_readable) { None } else { over(alphabet).ok().flatten() };
+            Search::Found { text: readable.unwrap_or_else(|| shortest.clone()), shortest }
         }
         Ok(None) => Search::Empty,
         Err(TooLarge) => Search::TooLarge,

@@ -289,3 +289,9 @@ fn the_validator_bears_out_the_answers_to_random_questions() {
     }
     assert!(proved > 60 && refuted > 40, "only {proved} proofs and {refuted} counterexamples were put to the test");
 }
+
+#[test]
+fn a_length_that_only_unreadable_strings_have_is_possible() {
+    let releases = releases(r"self.s.matches('^(a\\n|aaaa)$')", "self.s.size() > 3");
+    assert!(is_shown(&releases, &answer(&releases)));
+}

@@ -270,24 +270,25 @@ impl<'a> Texts<'a> {
         if let Some(text) = plain.find(|text| !taken.contains(text) && self.automata.fits(&demands, text)) {
             return Ok(Some(text));
         }
-        let shortest = match self.automata.search(&demands, allowed) {
-            Search::Found(text) => Some(text),
+        let found = match self.automata.search(&demands, allowed) {
+            Search::Found { text, shortest } if !demands.lengths.contains(text.chars().count()) => Some(shortest),
+            Search::Found { text, .. } => Some(text),
             Search::Empty => None,
             Search::TooLarge => {
                 self.is_doubtful = true;
                 return Ok(None);
             }
         };
-        let Some(mut text) = shortest.clone().filter(|text| demands.lengths.contains(text.chars().count())) else {
+        let Some(mut text) = found.clone().filter(|text| demands.lengths.contains(text.chars().count())) else {
             // No such string has a length from the wanted one up to that of the shortest.
-            let end = shortest.map_or(i128::from(i64::MAX), |text| text.chars().count() as i128);
+            let end = found.map_or(i128::from(i64::MAX), |text| text.chars().count() as i128);
             let elsewhere = length.map(|length| !circuit.within(&length, (allowed.min as i128, end - 1)));
             circuit.require(demands.unless.into_iter().chain(elsewhere));
             return Err(());
         };
         if taken.contains(&text) {
             demands.shunned.extend(taken);
-            if let Search::Found(other) = self.automata.search(&demands, allowed) {
+            if let Search::Found { text: other, .. } = self.automata.search(&demands, allowed) {
                 text = other;
             }
         }
