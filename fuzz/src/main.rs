@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use crdsmith_fixtures::widgets;
 use crdsmith_model::{Definition, Notation};
 use crdsmith_server::cel::{self, Budget};
 use crdsmith_server::check::check;
@@ -57,18 +58,10 @@ fn fields(key: &str) -> Value {
     FIELDS.iter().filter_map(|(name, field)| Some((name, field.get(key)?.clone()))).collect()
 }
 
-fn crd(mut version: Value) -> Definition {
-    let spec = json!({"type": "object", "properties": fields("schema")});
-    version["name"] = "v1".into();
-    version["served"] = true.into();
-    version["storage"] = true.into();
-    version["schema"] = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
-    let names = json!({"kind": "Probe", "plural": "probes"});
-    Definition::from_json(&json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "probes.example.com"},
-        "spec": {"group": "example.com", "scope": "Cluster", "names": names, "versions": [version]},
-    }))
-    .expect("this is a CRD")
+fn crd(version: Value) -> Definition {
+    let mut crd = widgets(json!({"type": "object", "properties": fields("schema")}));
+    for (key, value) in version.as_object().into_iter().flatten() {
+        crd["spec"]["versions"][0][key] = value.clone();
+    }
+    Definition::from_json(&crd).expect("this is a CRD")
 }
