@@ -36,7 +36,7 @@ impl Symptom {
     /// Refusals come first. `root` is NEW's schema.
     pub fn all(written: &Value, before: &Outcome, after: &Outcome, root: &Schema) -> Vec<Self> {
         let mut symptoms: Vec<_> = after.errors.iter().map(|error| Self::refused(error, root)).collect();
-        if after.errors.iter().any(|error| error.cause == Cause::Version) || before.stored == after.stored {
+        if after.errors.iter().any(|error| error.cause == Cause::Version) {
             return symptoms;
         }
         let in_storage = after.pruned.iter().filter(|pruned| pruned.cause == Cause::StorageVersion);
@@ -116,7 +116,8 @@ fn differences(
                 );
             }
         }
-        _ if is_alike(before, after) => {}
+        // The server stores `1.0` as `1`.
+        (Some(Value::Number(before)), Some(Value::Number(after))) if before.as_f64() == after.as_f64() => {}
         // A null that OLD drops or defaults is not what it stores.
         (Some(before), _) if written.is_some_and(|written| written.is_null() == before.is_null()) => {
             found(at, Kind::Lost(Loss::Pruned));
@@ -125,13 +126,5 @@ fn differences(
         _ if written.is_some_and(|written| after.is_some_and(|after| written.is_null() == after.is_null())) => {}
         (_, Some(default)) => found(at, Kind::GainedDefault(default.clone())),
         (_, None) => found(at, Kind::LostDefault),
-    }
-}
-
-/// The server stores `1.0` as `1`.
-fn is_alike(first: Option<&Value>, second: Option<&Value>) -> bool {
-    match (first, second) {
-        (Some(Value::Number(first)), Some(Value::Number(second))) => first.as_f64() == second.as_f64(),
-        _ => first == second,
     }
 }
